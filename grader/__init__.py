@@ -1,0 +1,4 @@
+"""propgrade: grade programs by their properties. Programs use `grader.api`; checks use `grader.author`."""
+
+# Workers import this package before they are confined, so it imports nothing.
+__version__ = "0.1.0"

@@ -1,0 +1,52 @@
+"""Grade from Python. docs/api.md describes each name."""
+
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+
+from grader.assignment.load import load_assignment
+from grader.intake.entries import printable
+from grader.intake.upload import read_upload
+from grader.judge.grading import Grader
+from grader.model.errors import GraderError, InputError
+from grader.model.result import Result, Student
+from grader.model.spec import Assignment
+
+__all__ = ["GraderError", "InputError", "Result", "grade", "render_html"]
+
+
+def grade(
+    path: str | Path,
+    assignment: str | Path,
+    *,
+    fresh: bool = False,
+    coverage: bool = False,
+    cache: bool = True,
+    portable: bool = False,
+    repair: bool | None = None,
+    repair_penalty: float | None = None,
+) -> Result:
+    """Grade a file, folder or zip, as `grader grade` does. `coverage` finds the lines that no check reached."""
+    loaded = with_policy(load_assignment(assignment), repair=repair, repair_penalty=repair_penalty)
+    path = Path(path)
+    name = printable(path.resolve().name if path.is_dir() else path.stem)
+    with closing(Grader(loaded, cache=cache, portable=portable, coverage="lines" if coverage else "")) as grader:
+        return grader.grade(read_upload(path), Student(name, name), fresh=fresh)
+
+
+def render_html(result: Result) -> str:
+    """The student's report, as one page that needs no network."""
+    from grader.report.html import student_page
+
+    return student_page(result)
+
+
+def with_policy(assignment: Assignment, **changes: object) -> Assignment:
+    """The assignment with those parts of its policy replaced that are not None."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    try:
+        policy = msgspec.convert(msgspec.structs.asdict(assignment.policy) | given, type(assignment.policy))
+    except msgspec.ValidationError as error:
+        raise InputError(f"A policy setting is wrong: {error}") from None
+    return msgspec.structs.replace(assignment, policy=policy)

@@ -1,0 +1,120 @@
+"""Import an assignment's `checks.py`, and make sure that it fits the declared items."""
+
+import ast
+import importlib.machinery
+import importlib.util
+import sys
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from grader.assignment.declarations import Check, Declared, NamedMistake, Probe, Value
+from grader.assignment.load import item_landmark
+from grader.assignment.toml import TomlFile, key, nearest
+from grader.model.errors import InputError
+from grader.model.spec import Assignment
+
+_PACKAGE_PREFIX = "propgrade_assignment_"
+
+
+@dataclass(frozen=True)
+class Suite:
+    checks: dict[str, Check]
+    mistakes: tuple[NamedMistake, ...]
+    probes: dict[str, Probe[Any]]
+    value_classes: dict[str, type[Value]]
+
+
+def blame(error: BaseException, folder: Path) -> str:
+    """One line for an exception in an author's code: the innermost place in the assignment, and the error."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}."
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent == folder]
+    place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(folder / "checks.py")
+    mend = " Import a file that lies beside it with a dot: from .helpers import name." * isinstance(error, ImportError)
+    return f"{place}: {type(error).__name__}: {error}{mend}"
+
+
+def load_suite(assignment: Assignment) -> Suite:
+    modules = _import_folder(assignment)
+    found = [value for module in modules for value in vars(module).values()]
+    declared = list({id(value): value for value in found if isinstance(value, Declared)}.values())
+    _check_names(declared, modules)
+    suite = Suite(
+        checks={value.name: value for value in declared if isinstance(value, Check)},
+        mistakes=tuple(value for value in declared if isinstance(value, NamedMistake)),
+        probes={value.name: value for value in declared if isinstance(value, Probe)},
+        value_classes={v.__name__: v for v in found if isinstance(v, type) and issubclass(v, Value) and v is not Value},
+    )
+    _check_fit(suite, assignment)
+    return suite
+
+
+class _FreshSource(importlib.machinery.SourceFileLoader):
+    """Bytecode files go by the second and the size, so they can hide a quick edit."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def _import_folder(assignment: Assignment) -> list[ModuleType]:
+    """The folder becomes a package of its own, so that its files can import each other."""
+    folder = str(assignment.folder)
+    name = f"{_PACKAGE_PREFIX}{assignment.digest[:12]}_{abs(hash(folder))}"
+    if name not in sys.modules:
+        spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [folder]
+        sys.path_importer_cache[folder] = importlib.machinery.FileFinder(folder, (_FreshSource, [".py"]))
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        checks = importlib.import_module(name + ".checks")
+    except Exception as error:
+        raise InputError(blame(error, assignment.folder)) from None
+    return [checks, *(sys.modules[other] for other in sorted(sys.modules) if other.startswith(name + "."))]
+
+
+def _check_names(declared: list[Declared], modules: list[ModuleType]) -> None:
+    """Python would let a second function of the same name silently replace the first."""
+    names = [value.name for value in declared]
+    seen = set()
+    for path in dict.fromkeys(str(module.__file__) for module in modules):
+        for node in ast.parse(Path(path).read_bytes()).body:
+            if not isinstance(node, ast.FunctionDef):
+                continue
+            decorators = [ast.unparse(decorator).partition("(")[0] for decorator in node.decorator_list]
+            if "check" in decorators[1:]:
+                raise InputError(f"{path}, line {node.lineno}: Put @check above every other decorator of {node.name}.")
+            used = {part.id for statement in node.body for part in ast.walk(statement) if isinstance(part, ast.Name)}
+            if "check" in decorators and node.args.args[0].arg not in used:
+                message = (
+                    f"{node.name} observes nothing: it never uses {node.args.args[0].arg}. Call the student's code."
+                )
+                raise InputError(f"{path}, line {node.lineno}: {message}")
+            if node.name in names and node.decorator_list:
+                if node.name in seen:
+                    raise InputError(f"{path}, line {node.lineno}: The name {node.name} is used twice. Rename one.")
+                seen.add(node.name)
+
+
+def _check_fit(suite: Suite, assignment: Assignment) -> None:
+    items = [item.id for item in assignment.items]
+    uses: list[tuple[Declared, str]] = [(check, check.item) for check in suite.checks.values()]
+    for declared, item in uses + [(mistake, item) for mistake in suite.mistakes for item in mistake.items]:
+        if item not in items:
+            raise InputError(f'{declared.where}: assignment.toml has no item "{item}". {nearest(item, items)}')
+        if not declared.doc:
+            raise InputError(f"{declared.where}: {declared.name} needs a docstring. Students see it as the title.")
+    ids = [mistake.id for mistake in suite.mistakes]
+    for index, mistake in enumerate(suite.mistakes):
+        if mistake.id in ids[:index]:
+            raise InputError(f'{mistake.where}: The mistake id "{mistake.id}" is used twice. Give each its own.')
+    for item in items:
+        if not any(check.item == item for check in suite.checks.values()):
+            message = f'The item "{item}" has no check. Add a function with @check("{item}") to checks.py.'
+            raise TomlFile(assignment.folder / "assignment.toml").error(message, key("items"), item_landmark(item))
+    provided = [spec.name for spec in assignment.classes if spec.provided]
+    for name in suite.value_classes.keys() - provided:
+        message = f"The Value class {name} needs a [classes.{name}] table with provided = true."
+        raise InputError(f"{assignment.folder / 'checks.py'}: {message}")

@@ -1,0 +1,91 @@
+"""Read a TOML file into a struct, and blame a line for anything that is wrong."""
+
+import re
+import tomllib
+import typing
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from grader.model.errors import InputError
+
+T = TypeVar("T")
+_WORDS = {"`float`": "a number", "`int`": "a whole number", "`str`": "text", "`bool`": "true or false"}
+_WORDS |= {"`array`": "a list", "`object`": "a table"}
+
+
+def nearest(word: str, choices: typing.Iterable[str]) -> str:
+    """A sentence that suggests the likely mend."""
+    import difflib
+
+    choices = list(choices)
+    close = difflib.get_close_matches(word, choices, n=1)
+    return f'Did you mean "{close[0]}"?' if close else f"The choices are: {', '.join(choices) or 'none'}."
+
+
+class TomlFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.text = path.read_text("utf-8-sig")
+            self.data = tomllib.loads(self.text)
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        except UnicodeError:
+            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        except (ValueError, RecursionError) as error:
+            line = re.search(r"at line (\d+)", str(error))
+            number = int(line[1]) if line else self.text.count("\n") + 1
+            reason = str(error).partition(" (at ")[0]
+            raise InputError(f"{path}, line {number}: {reason}. Look for a missing quote or bracket.") from None
+
+    def error(self, message: str, *landmarks: str) -> InputError:
+        """An error at the line of the last landmark. Each is a pattern, searched for after the one before."""
+        position = start = 0
+        for landmark in landmarks:
+            if match := re.compile(landmark, re.MULTILINE).search(self.text, position):
+                start, position = match.start(), match.end()
+        return InputError(f"{self.path}, line {self.text.count(chr(10), 0, start) + 1}: {message}")
+
+    def convert(self, shape: type[T], newest_format: int) -> T:
+        version = self.data.get("format", 1)
+        if isinstance(version, int) and version > newest_format:
+            raise self.error(f"This file has format {version}. Upgrade propgrade to read it.", key("format"))
+        try:
+            return msgspec.convert(self.data, shape)
+        except msgspec.ValidationError as error:
+            raise self._explain(str(error), shape) from None
+
+    def _explain(self, text: str, shape: Any) -> InputError:
+        reason, _, where = text.partition(" - at `")
+        landmarks, name = [], "this file"
+        for name_part, index in re.findall(r"\.(\w+)|\[(\d+)\]", where):
+            if name_part:
+                name = name_part
+                landmarks.append(key(name))
+            else:
+                landmarks += [rf"^[ \t]*\[\[{name}\]\]"] * int(index)
+        if unknown := re.search(r"unknown field `(.*)`", reason, re.DOTALL):
+            mend = nearest(unknown[1], _keys_at(shape, re.findall(r"\.(\w+)", where)))
+            return self.error(f'Unknown key "{unknown[1]}". {mend}', *landmarks, key(unknown[1]))
+        if absent := re.search(r"missing required field `(.*)`", reason):
+            return self.error(f'The key "{absent[1]}" is missing from {name}. Add it.', *landmarks)
+        if "matching regex" in reason:
+            return self.error(f'"{name}" must be lower-case words joined by hyphens, like "add-item".', *landmarks)
+        for jargon, words in _WORDS.items():
+            reason = reason.replace(jargon, words)
+        return self.error(f'The value of "{name}" is wrong. {reason.replace("`", "")}.', *landmarks)
+
+
+def key(name: str) -> str:
+    """A pattern for the place where `name` is a key or a table."""
+    name = re.escape(name)
+    return rf"""^[ \t]*\[+(?:[\w"-]+\.)*"?{name}\b|(?<![\w-])"?{name}"?[ \t]*=(?!=)"""
+
+
+def _keys_at(shape: Any, path: list[str]) -> list[str]:
+    while not (isinstance(shape, type) and issubclass(shape, msgspec.Struct)):
+        shape = [part for part in typing.get_args(shape) if part not in (Ellipsis, type(None))][-1]
+    fields = {field.encode_name: field.type for field in msgspec.structs.fields(shape)}
+    return _keys_at(fields[path[0]], path[1:]) if path else list(fields)

@@ -1,0 +1,31 @@
+"""Everything that `checks.py` needs. docs/authoring.md describes each name."""
+
+from hypothesis import assume, example, given
+from hypothesis import strategies as st
+
+from grader.assignment.declarations import Value, check, mistake, probe
+from grader.assignment.verdicts import Attempt, attempt, expect, fail, raises, review, skip
+from grader.judge.proxies import Field, Student, Watched
+from grader.model.calls import Constant
+
+__all__ = [
+    "Attempt",
+    "Constant",
+    "Field",
+    "Student",
+    "Value",
+    "Watched",
+    "assume",
+    "attempt",
+    "check",
+    "example",
+    "expect",
+    "fail",
+    "given",
+    "mistake",
+    "probe",
+    "raises",
+    "review",
+    "skip",
+    "st",
+]

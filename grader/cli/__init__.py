@@ -1,0 +1,35 @@
+"""The `grader` command. It holds no grading logic, and each command imports only what it uses."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from grader.model.errors import GraderError, InputError
+
+
+def main() -> None:
+    from grader.cli.app import app
+
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # Lets the clean-up run.
+    try:
+        app(prog_name="grader")
+    except InputError as error:
+        _exit(2, str(error))
+    except OSError as error:
+        _exit(2, f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except Exception as error:
+        if os.environ.get("PROPGRADE_DEBUG"):
+            raise
+        detail = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
+        _exit(3, f"The grader broke. {detail} (Set PROPGRADE_DEBUG=1 for a traceback.)")
+
+
+def _exit(status: int, message: str) -> NoReturn:
+    from grader.report.text import inert
+
+    print(f"Error: {inert(message)}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,29 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from grader import __version__
+from grader.cli import authoring, grading
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"propgrade {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Grade Python and Java assignments with thousands of property-based cases."""
+
+
+app.command()(grading.grade)
+app.command()(authoring.cases)

@@ -1,0 +1,1 @@
+"""Turn what people upload into submissions. Nothing is unpacked to disk, so no path can escape."""

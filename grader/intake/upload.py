@@ -1,0 +1,100 @@
+"""Read one student's upload into memory, within limits."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.intake.encodings import decode_text
+from grader.intake.entries import MAX_FOLDER_DEPTH, MAX_RATIO, MEGABYTE, Entry, file_entry, folder_entries, zip_entries
+from grader.model.errors import InputError, UploadRefused
+from grader.model.submission import SourceFile, Submission
+from grader.storage import digest
+
+MAX_FILES = 5000
+MAX_TOTAL_MB = 250
+MAX_SOURCE_MB = 1
+MAX_ALL_SOURCES_MB = 20
+MAX_NESTED_ARCHIVES = 3
+_SOURCE_NAME = re.compile(r"\.(py|java)(?![a-z])(?!.*\.(class|pdf|docx?|rtf|png|jpe?g|html)$)", re.IGNORECASE)
+_MAYBE_SOURCE_NAME = re.compile(r"^[^.]*$|\.txt$", re.IGNORECASE)
+
+
+def read_upload(path: Path) -> Submission:
+    """Read a file, a folder or a zip archive."""
+    if path.is_dir():
+        return read_entries(folder_entries(path))
+    if not path.is_file():
+        raise InputError(f"There is no file or folder at {path}.")
+    if path.suffix.lower() == ".zip" or (not path.suffix and zipfile.is_zipfile(path)):
+        return read_entries(zip_entries(path, path.name))
+    return read_entries([file_entry(path, path.name)])
+
+
+def read_entries(entries: Iterable[Entry]) -> Submission:
+    reader = _Reader()
+    reader.add(entries, "", 0)
+    if reader.refusal and not any(_SOURCE_NAME.search(source.name) for source in reader.sources):
+        raise reader.refusal
+    return submission_of(reader.sources, reader.others)
+
+
+def submission_of(sources: Iterable[SourceFile], others: Iterable[str] = ()) -> Submission:
+    sources = tuple(sources)
+    return Submission(sources, tuple(others), digest(part for file in sources for part in (file.path, file.text)))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.sources: list[SourceFile] = []
+        self.others: list[str] = []
+        self.refusal: UploadRefused | None = None
+        self._files = self._size = self._source_size = 0
+
+    def add(self, entries: Iterable[Entry], prefix: str, archives: int) -> None:
+        for entry in entries:
+            path = prefix + entry.path
+            name = path.rpartition("/")[2]
+            self._count(entry, path)
+            if name.lower().endswith(".zip"):
+                self._add_archive(entry, path, archives + 1)
+            elif _SOURCE_NAME.search(name) or (_MAYBE_SOURCE_NAME.search(name) and entry.size <= MEGABYTE // 8):
+                self._add_source(entry, path, archives)
+            else:
+                self.others.append(path)
+
+    def _count(self, entry: Entry, path: str) -> None:
+        self._files += 1
+        self._size += entry.size
+        if self._files > MAX_FILES:
+            raise UploadRefused(f"The upload has more than {MAX_FILES:,} files, which is the limit.")
+        if self._size > MAX_TOTAL_MB * MEGABYTE:
+            raise UploadRefused(f"The upload holds more than {MAX_TOTAL_MB} MB, which is the limit.")
+        if entry.suspiciously_packed:
+            raise UploadRefused(f"{path} unpacks to more than {MAX_RATIO} times its size, which is the limit.")
+        if path.count("/") > MAX_FOLDER_DEPTH + 2:
+            raise UploadRefused(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep, which is the limit.")
+
+    def _add_archive(self, entry: Entry, path: str, archives: int) -> None:
+        if archives > MAX_NESTED_ARCHIVES:
+            raise UploadRefused(f"Archives are nested more than {MAX_NESTED_ARCHIVES} deep, which is the limit.")
+        try:
+            inner = zip_entries(io.BytesIO(entry.read()), path)
+        except UploadRefused as refusal:
+            # A damaged old copy beside the real work should not stop the grading.
+            self.refusal = refusal
+            self.others.append(path)
+        else:
+            self.add(inner, path + "/", archives)
+
+    def _add_source(self, entry: Entry, path: str, archives: int) -> None:
+        self._source_size += entry.size
+        if entry.size > MAX_SOURCE_MB * MEGABYTE:
+            raise UploadRefused(f"{path} is larger than {MAX_SOURCE_MB} MB, the limit for a source file.")
+        if self._source_size > MAX_ALL_SOURCES_MB * MEGABYTE:
+            raise UploadRefused(f"The upload has more than {MAX_ALL_SOURCES_MB} MB of source, which is the limit.")
+        if text := decode_text(entry.read()):
+            self.sources.append(SourceFile(path, text, archives))
+        else:
+            self.others.append(path)

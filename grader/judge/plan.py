@@ -1,0 +1,53 @@
+"""What the judge knows of the checks without importing them, so that a passing run need not load Hypothesis."""
+
+from functools import cached_property
+
+import msgspec
+from msgspec import Struct
+
+from grader.assignment.suite import Suite, load_suite
+from grader.judge.cases import Case, cases_for
+from grader.model.spec import Assignment
+from grader.storage import digest, engine_digest, read_cached, write_cached
+
+
+class Planned(Struct, frozen=True):
+    name: str
+    item: str
+    title: str
+    share: float
+    cases: int
+    hidden: bool
+
+
+class _Summary(Struct):
+    checks: list[Planned]
+    value_classes: dict[str, list[str]]
+
+
+class Plan:
+    def __init__(self, assignment: Assignment, cache: bool) -> None:
+        self.assignment = assignment
+        key = digest([engine_digest(), assignment.digest, "plan"])
+        if stored := cache and read_cached(key):
+            summary = msgspec.json.decode(stored, type=_Summary)
+        else:
+            summary = self._summarise()
+            if cache:
+                write_cached(key, msgspec.json.encode(summary))
+        self.checks, self.value_classes = summary.checks, summary.value_classes
+
+    @cached_property
+    def suite(self) -> Suite:
+        return load_suite(self.assignment)
+
+    @cached_property
+    def cases(self) -> dict[str, list[Case]]:
+        return cases_for(self.suite, self.assignment)
+
+    def _summarise(self) -> _Summary:
+        checks = [
+            Planned(name, check.item, check.title, check.share, len(self.cases[name]), check.hidden)
+            for name, check in self.suite.checks.items()
+        ]
+        return _Summary(checks, {name: cls.field_names() for name, cls in self.suite.value_classes.items()})

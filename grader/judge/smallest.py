@@ -1,0 +1,111 @@
+"""Find the smallest program that shows a failure, and make sure that it does so on its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from grader.assignment.declarations import Check
+from grader.assignment.verdicts import Failed
+from grader.judge.cases import Case
+from grader.judge.inputs import OutOfBudget, shrink
+from grader.judge.plain import compact
+from grader.judge.runner import Outcome, Runner, run_cases
+from grader.judge.session import COSTLY, Session, brief
+from grader.languages.repro import essential
+from grader.model.calls import Call
+from grader.sandbox.process import Stopped
+
+CALL_BUDGET = 4000
+# These do not depend on the input, and the saved cases come smallest first.
+_WHATEVER_THE_INPUT = {"not-started", "missing-member", "wrong-signature", "does-not-compile", "static-initialiser"}
+
+
+def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome) -> Outcome:
+    """The outcome to show in place of `first`, with only the calls that it needs."""
+    assert isinstance(first.reason, Failed)
+    if first.reason.mistake in COSTLY | _WHATEVER_THE_INPUT:
+        return replace(first, calls=essential(first.calls))
+    shrunk = runner.in_session(lambda session: _shrunk(session, check, first)) if check.strategies else None
+    for case in [cases[first.index]] if shrunk is None else [shrunk, cases[first.index]]:
+        alone = runner.in_session(partial(run_cases, check=check, cases=[case]))
+        if alone.status == "failed":
+            return replace(alone, calls=_trimmed(runner, [alone.calls]))
+    return _with_history(runner, check, cases, first)
+
+
+def _size(outcome: Outcome) -> int:
+    assert isinstance(outcome.reason, Failed)
+    return len(essential(outcome.calls)) + len(outcome.reason.transcript)
+
+
+def _shrunk(session: Session, check: Check, first: Outcome) -> Case | None:
+    """An input whose repro is no longer than that of `first`, if Hypothesis can find one."""
+    best: Case | None = None
+    least = _size(first)
+    verdicts: dict[str, bool] = {}
+
+    def fails(case: Case) -> bool:
+        nonlocal best, least
+        text = compact(case)
+        if text not in verdicts:
+            if session.exchanges > CALL_BUDGET:
+                raise OutOfBudget
+            outcome = run_cases(session, check, [case])
+            if session.had_costly_accident:
+                raise OutOfBudget
+            verdicts[text] = outcome.status == "failed"
+            if verdicts[text] and _size(outcome) <= least:
+                best, least = case, _size(outcome)
+        return verdicts[text]
+
+    shrink(check, fails)
+    return best
+
+
+def _trimmed(runner: Runner, cases: list[list[Call]]) -> list[Call]:
+    """The calls without those that only observe, if the last still gets the same reply without them."""
+    everything = [call for calls in cases for call in calls]
+    kept = essential(everything)
+    if len(kept) == len(everything):
+        return everything
+    wanted = set(map(id, kept))
+    steps = [step for calls in cases for step in (["begin"], *(call.step for call in calls if id(call) in wanted))]
+    try:
+        runner.worker.fresh()
+        replies = runner.worker.ask({"op": "run", "steps": steps, "order": list(range(len(steps))), "brief": True})
+    except Stopped:
+        return everything
+    return kept if isinstance(replies, list) and replies[-1:] == [brief(everything[-1].reply)] else everything
+
+
+def _with_history(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome) -> Outcome:
+    """The failure needs state that earlier cases left behind. Keep as few of them as will do."""
+
+    def after(earlier: Sequence[Case]) -> tuple[Outcome, list[list[Call]]] | None:
+        def run(session: Session) -> tuple[Outcome, list[list[Call]]] | None:
+            history = []
+            for case in (*earlier, cases[first.index]):
+                outcome = run_cases(session, check, [case])
+                history.append(session.calls)
+                if outcome.status == "failed":
+                    return outcome, history
+            return None
+
+        return runner.in_session(run)
+
+    earlier = list(cases[: first.index])
+    found = after(earlier)
+    if found is None:  # It happens by chance.
+        return replace(first, calls=essential(first.calls))
+    chunk, tries = len(earlier) // 2, 0
+    while chunk and tries < 40:
+        for start in range(0, len(earlier), chunk):
+            fewer = earlier[:start] + earlier[start + chunk :]
+            tries += 1
+            if fewer and (shorter := after(fewer)):
+                earlier, found = fewer, shorter
+                break
+        else:
+            chunk //= 2
+        chunk = min(chunk, len(earlier) // 2)
+    return replace(found[0], calls=_trimmed(runner, found[1]))

@@ -1,0 +1,6 @@
+"""Everything that differs between the languages that students write."""
+
+from grader.languages.base import Language
+from grader.languages.python import Python
+
+LANGUAGES: dict[str, Language] = {"python": Python()}

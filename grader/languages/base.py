@@ -1,0 +1,134 @@
+"""What a language must supply, and the data that it supplies it in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from grader.model.calls import Json
+from grader.model.result import Location, Note, Repair
+from grader.model.spec import Assignment, Member
+from grader.model.submission import SourceFile
+from grader.sandbox.launcher import Launch, Launcher
+
+if TYPE_CHECKING:
+    from grader.languages.repro import Dialect
+
+Coverage = Literal["", "lines", "branches"]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    first_line: int
+    last_line: int
+    words: frozenset[str]
+    """The identifiers in its body."""
+    stub: bool
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What can be told about a file from its text, even when it does not compile."""
+
+    classes: tuple[str, ...]
+    methods: tuple[Method, ...]
+    offers: frozenset[str]
+    """The names by which other files can depend on it."""
+    uses: frozenset[str]
+    uses_as_main: frozenset[str]
+    runs: bool
+    reads_input: bool
+    is_test: bool
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a declared class was found. No name means a module of plain functions."""
+
+    path: str
+    name: str
+
+
+@dataclass
+class Selection:
+    """The files of an upload that are graded."""
+
+    language: "Language"
+    files: list[SourceFile]
+    classes: dict[str, Place]
+    main: str | None
+    notes: list[Note]
+
+
+@dataclass
+class Program:
+    """A selection made ready for a worker."""
+
+    launch: Launch
+    load: dict[str, Json]
+    classes: dict[str, Place]
+    main: str | None
+    statements: dict[str, dict[int, range]]
+    """For each file and statement inside a method: its first line, and the lines that show it was reached."""
+    repairs: list[Repair] = field(default_factory=list)
+    broken: list[Repair] = field(default_factory=list)
+    """Files that do not compile and could not be repaired, each with its first error."""
+    cautious_load: dict[str, Json] | None = None
+    """What to try if loading kills the worker."""
+    single_use: bool = False
+    """Each fresh state needs a new process."""
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A declared member as the student spelled it, or why it cannot be used."""
+
+    name: str
+    wire: dict[str, Json] | None = None
+    mistake: str = ""
+    problem: str = ""
+    location: Location | None = None
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Preparation:
+    assignment: Assignment
+    launcher: Launcher
+    coverage: Coverage
+
+
+class Language(Protocol):
+    name: str
+    suffix: str
+    dialect: "type[Dialect]"
+
+    def outline(self, file: SourceFile) -> Outline: ...
+
+    def prepare(self, selection: Selection, preparation: Preparation) -> Program: ...
+
+    def bind(self, member: Member, description: Json, classes: dict[str, Place]) -> Binding:
+        """Find `member` in the worker's description of its class."""
+
+    def undeclared_getters(self, description: Json) -> dict[str, Binding]:
+        """Public methods without parameters that could return an array."""
+
+    def exception_name(self, kind: str) -> str:
+        """This language's name for an exception that a check calls by its Java name."""
+
+    def is_kind(self, lineage: Sequence[str], kind: str) -> bool:
+        """Whether an exception, given as its class and superclasses, was thrown on purpose as `kind`."""
+
+    def is_stub(self, lineage: Sequence[str]) -> bool: ...
+
+
+def missing(member: Member, wanted: str, names: Sequence[str]) -> Binding:
+    """The binding for a member that is not there, with the nearest spelling that is."""
+    import difflib
+
+    by_lower = {name.lower(): name for name in names}
+    near = difflib.get_close_matches(wanted.lower(), by_lower, n=1, cutoff=0.75)
+    problem = f"{member.owner} has no {member.kind} {wanted}."
+    if near:
+        problem += f" The nearest name is {by_lower[near[0]]}."
+    return Binding(wanted, mistake="missing-member", problem=problem)

@@ -1,0 +1,50 @@
+"""Describe a repair to a file that does not compile."""
+
+from dataclasses import dataclass
+
+from grader.model.mistakes import COMMON
+from grader.model.result import Repair
+from grader.model.submission import SourceFile
+
+
+@dataclass(frozen=True)
+class CompileError:
+    line: int
+    message: str
+    mistake: str = "does-not-compile"
+
+
+def repair(file: SourceFile, error: CompileError, action: str, lines: range, added: str, method: str = "") -> Repair:
+    """`lines` (counted from 1) were replaced by the one line `added`, if any."""
+    old = file.text.split("\n")
+    removed = old[lines.start - 1 : lines.stop - 1]
+    header = f"@@ -{lines.start},{len(removed)} +{lines.start},{int(bool(added))} @@"
+    diff = [header, *("-" + line for line in removed), *(["+" + added] if added else [])]
+    return Repair(
+        file=file.path,
+        line=error.line,
+        error=error.message,
+        action=action,
+        diff="\n".join(diff),
+        method=method or None,
+        mistake=COMMON[error.mistake],
+    )
+
+
+def set_aside(file: SourceFile, error: CompileError, name: str, lines: range, comment: str) -> Repair:
+    first = file.text.split("\n")[lines.start - 1]
+    indent = first[: len(first) - len(first.lstrip())]
+    action = f"Set aside {name}, which does not compile."
+    return repair(file, error, action, lines, f"{indent}{comment} {name} was set aside", name)
+
+
+def beyond_repair(file: SourceFile, error: CompileError, allowed: bool) -> Repair:
+    action = (
+        "The error is not confined to a method, so the file cannot be graded without guessing what was meant."
+        if allowed
+        else "Repair is turned off for this assignment, so the file cannot be graded."
+    )
+    lines = file.text.split("\n")
+    quoted = lines[error.line - 1] if 0 < error.line <= len(lines) else ""
+    mistake = COMMON[error.mistake]
+    return Repair(file=file.path, line=error.line, error=error.message, action=action, diff=quoted, mistake=mistake)

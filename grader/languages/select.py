@@ -1,0 +1,140 @@
+"""Choose the language and the files to grade. docs/grading.md states the rule."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from grader.languages import LANGUAGES
+from grader.languages.base import Language, Outline, Place, Selection
+from grader.model.result import Note
+from grader.model.spec import Assignment, ClassSpec, loose
+from grader.model.submission import SourceFile, Submission
+
+_OLD_COPY = re.compile(r"(?<![a-z])(old(er)?|backups?|bak|copy|orig(inal)?|previous|template|starter)(?![a-z])|~$")
+Rank = tuple[int, ...]
+
+
+def select(submission: Submission, assignment: Assignment) -> Selection | None:
+    choosers = [_Chooser(LANGUAGES[name], submission, assignment) for name in assignment.provided]
+    usable = sorted((chooser for chooser in choosers if chooser.chosen), key=_Chooser.rank, reverse=True)
+    if not usable:
+        return None
+    selection = usable[0].selection()
+    for other in usable[1:]:
+        paths = _listed(file.path for file in other.chosen)
+        selection.notes.append(Note("chose-file", f"Graded the {selection.language.name.title()} code, not {paths}."))
+    return selection
+
+
+def nothing_found(submission: Submission, assignment: Assignment) -> Note:
+    wanted = [f"a class {spec.name}" for spec in assignment.written] + ["a main program"] * assignment.program
+    languages = " or ".join(name.title() for name in assignment.provided)
+    paths = [*(file.path for file in submission.sources), *submission.others]
+    found = f"Found only {_listed(paths)}." if paths else "The upload is empty."
+    return Note("nothing-to-grade", f"Looked for {', '.join(wanted)} in {languages} source files. {found}")
+
+
+def _listed(paths: Iterable[str], most: int = 12) -> str:
+    names = list(dict.fromkeys(paths))
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def _language_of(file: SourceFile) -> str:
+    for language in LANGUAGES.values():
+        if re.search(re.escape(language.suffix) + "(?![a-z])", file.name.lower()):
+            return language.name
+    return "java" if re.search(r"\bclass\s+\w+[^:\n]*\s*\{", file.text) else "python"
+
+
+class _Chooser:
+    def __init__(self, language: Language, submission: Submission, assignment: Assignment) -> None:
+        self._language, self._assignment = language, assignment
+        self._outlines = {
+            file: language.outline(file) for file in submission.sources if _language_of(file) == language.name
+        }
+        self._notes: list[Note] = []
+        self._ranks: list[Rank] = []
+        self._classes: dict[str, Place] = {}
+        self.chosen: list[SourceFile] = []
+        for spec in assignment.written:
+            self._choose_class(spec)
+        self._main = self._choose_main() if assignment.program else None
+
+    def rank(self) -> Rank:
+        return tuple(map(sum, zip(*self._ranks, strict=True)))
+
+    def selection(self) -> Selection:
+        files = list(dict.fromkeys(self.chosen))
+        provided = [self._language.outline(file).offers for file in self._assignment.provided[self._language.name]]
+        offered = set().union(*provided, *(self._outlines[file].offers for file in files))
+        for file in files:  # It grows as helper files are found.
+            outline = self._outlines[file]
+            for name in sorted(outline.uses_as_main if file == self._main else outline.uses):
+                helpers = [other for other, its in self._outlines.items() if name in its.offers and not its.is_test]
+                if helpers and name not in offered:
+                    files.append(max(helpers, key=lambda helper: self._rank_of(helper, name, 1)))
+                    offered |= self._outlines[files[-1]].offers
+        return Selection(self._language, files, self._classes, self._main.path if self._main else None, self._notes)
+
+    def _choose_class(self, spec: ClassSpec) -> None:
+        declared = {loose(member.name) for member in spec.members}
+        names, ranks = {}, {}
+        for file, outline in self._outlines.items():
+            found = sorted((name for name in outline.classes if loose(name) == loose(spec.name)), key=spec.name.__ne__)
+            methods = [method for method in outline.methods if loose(method.name) in declared]
+            plain_functions = spec.only_functions and methods and self._language.name == "python"
+            if found or plain_functions:
+                names[file] = found[0] if found else ""
+                ranks[file] = self._rank_of(file, spec.name, len({m.name for m in methods if not m.stub}))
+        if ranks:
+            file = self._choose(ranks, spec.name)
+            self._classes[spec.name] = Place(file.path, names[file])
+
+    def _choose_main(self) -> SourceFile | None:
+        candidates = [
+            file
+            for file, outline in self._outlines.items()
+            if outline.runs and not outline.is_test and self._language.suffix in file.name.lower()
+        ]
+        interactive = [file for file in candidates if self._reads_input(self._outlines[file])]
+        # A class with a small self-test of its own is not the program, if anything else could be.
+        rivals = interactive or [file for file in candidates if file not in self.chosen] or candidates
+        rivals = [file for file in rivals if file in self.chosen or not self._is_spare_copy(file)] or rivals
+        if not rivals:
+            return None
+        classes = [spec.name for spec in self._assignment.classes]
+        ranks = {file: self._rank_of(file, "main", 1 + sum(name in file.text for name in classes)) for file in rivals}
+        return self._choose(ranks, "the main program")
+
+    def _is_spare_copy(self, file: SourceFile) -> bool:
+        return any(place.name in self._outlines[file].classes for place in self._classes.values())
+
+    def _reads_input(self, outline: Outline) -> bool:
+        reached = [outline]
+        for user in reached:
+            reached += [its for its in self._outlines.values() if its.offers & user.uses_as_main and its not in reached]
+        return any(its.reads_input for its in reached)
+
+    def _choose(self, ranks: dict[SourceFile, Rank], what: str) -> SourceFile:
+        best = max(ranks, key=ranks.__getitem__)
+        self.chosen.append(best)
+        self._ranks.append(ranks[best])
+        if others := [file.path for file in ranks if file.text != best.text]:
+            self._notes.append(Note("chose-file", f"Graded {best.path} for {what}, not {_listed(others)}."))
+        return best
+
+    def _rank_of(self, file: SourceFile, name: str, work: int) -> Rank:
+        path, suffix = PurePosixPath(file.path), self._language.suffix
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", file.path).lower()
+        return (
+            work > 0,
+            -file.archives,
+            not _OLD_COPY.search(words),
+            not self._outlines[file].is_test,
+            work,
+            any(PurePosixPath(other.path).parent == path.parent for other in self.chosen),
+            path.suffix == suffix and loose(path.stem) == loose(name),
+            suffix in file.name.lower(),
+            max(map(int, re.findall(r"\d{1,9}", path.name)), default=0),
+            -len(path.parts),
+        )

@@ -1,0 +1,160 @@
+"""One student's worker, seen from the judge: fresh states on demand, and a new process after a fatal accident."""
+
+import time
+from collections import defaultdict
+from contextlib import suppress
+
+import msgspec
+
+from grader.languages.base import Binding, Language, Preparation, Program
+from grader.model.calls import Json
+from grader.model.errors import GraderError
+from grader.model.result import Location, Note
+from grader.sandbox.process import Process, Stopped
+
+START_SECONDS = 20
+LOAD_FACTOR = 3
+
+
+class Unloadable(Exception):
+    """Merely loading the student's code stops the worker."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Worker:
+    def __init__(
+        self, language: Language, program: Program, preparation: Preparation, value_classes: dict[str, list[str]]
+    ) -> None:
+        self.language, self.program = language, program
+        self.assignment, self._launcher = preparation.assignment, preparation.launcher
+        self._settings = {
+            "written": [spec.name for spec in self.assignment.written],
+            "value_classes": value_classes,
+            "output_limit": self.assignment.limits.output_kb * 1024,
+            "coverage": preparation.coverage,
+        }
+        self._load = program.load
+        self._process: Process | None = None
+        self._paths: dict[str, str] = {}
+        self._in_state = False
+        self._descriptions: dict[str, Json] = {}
+        self.bindings: dict[str, Binding] = {}
+        self.notes: list[Note] = []
+        self.protections: tuple[str, ...] = ()
+        self.reached: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        self.stops = 0
+
+    def connect(self) -> None:
+        """Load the code once to learn how the student spelled each member."""
+        try:
+            reply = self._describe()
+        except Stopped as stop:
+            if self.program.cautious_load is None:
+                raise Unloadable(stop.reason) from None
+            self._load, self.program.cautious_load = self.program.cautious_load, None
+            return self.connect()
+        self._descriptions = reply["classes"]
+        for key, member in self.assignment.members.items():
+            if member.owner in self._descriptions:
+                self.bindings[key] = self.language.bind(member, self._descriptions[member.owner], self.program.classes)
+            else:
+                problem = f"No class {member.owner} could be loaded from the upload."
+                self.bindings[key] = Binding(member.name, mistake="missing-member", problem=problem)
+        for owner, description in self._descriptions.items():
+            declared = {binding.name for key, binding in self.bindings.items() if key.startswith(owner + ".")}
+            for name, binding in self.language.undeclared_getters(description).items():
+                if name not in declared:
+                    self.bindings.setdefault(f"{owner}.{name}", binding)
+        for error in reply["errors"]:
+            if error.get("raised") and (trace := self.trace(error)):
+                text = f"Skipped a statement outside any method ({trace[-1]}): {error['raised'][0]}: {error['message']}"
+                self.notes.append(Note("skipped-statement", text))
+        del self.notes[3:]
+
+    def _describe(self) -> Json:
+        self.fresh()
+        description = self.ask({"op": "describe"})
+        self.end()
+        self.stops = 0
+        return description
+
+    def trace(self, reply: Json) -> tuple[Location, ...]:
+        return tuple(Location(self.path(file), line, name) for file, line, name in reply.get("trace", ()))
+
+    def path(self, filename: str) -> str:
+        """The upload's name for a file that the worker mentions."""
+        return self._paths.get(filename, filename)
+
+    def fresh(self, load: bool = True) -> None:
+        """Begin a state that no earlier call has touched."""
+        self.end(keep_coverage=False)
+        self._process = self._process or self._start()
+        self._process.empty_folder()
+        self._metered, self._first_cpu = time.monotonic(), None
+        self._in_state = True
+        bindings = {key: binding.wire for key, binding in self.bindings.items() if binding.wire}
+        self.ask({"op": "fresh", "bindings": bindings, "load": load}, LOAD_FACTOR)
+
+    def end(self, keep_coverage: bool = True) -> None:
+        if not self._in_state:
+            return
+        with suppress(Stopped, AttributeError, KeyError, TypeError):  # Only the measure of coverage is lost.
+            reply = self.ask({"op": "end"}, LOAD_FACTOR)
+            for filename, pairs in reply["reached"].items() if keep_coverage else ():
+                self.reached[self.path(filename)].update(map(tuple, pairs))
+            if reply.get("spent"):
+                self.close()
+        self._in_state = False
+        if self.program.single_use:
+            self.close()
+
+    def ask(self, request: Json, time_factor: float = 1) -> Json:
+        """Send a request, as data or already encoded. Raises Stopped, and drops the process, if no reply comes."""
+        assert self._process is not None
+        try:
+            self._process.send(request if isinstance(request, bytes) else msgspec.json.encode(request))
+            line = self._process.receive(self.assignment.limits.call_seconds * time_factor)
+            self._meter(self._process)
+            return msgspec.json.decode(line)
+        except (Stopped, msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            self.abandon()
+            raise Stopped(error.reason if isinstance(error, Stopped) else "process-died") from None
+
+    def abandon(self) -> None:
+        """Drop a process that an accident has left unfit for use."""
+        self.stops += 1
+        self.close()
+
+    def close(self) -> None:
+        if self._process:
+            self._process.stop()
+        self._process, self._in_state = None, False
+
+    def _meter(self, process: Process) -> None:
+        """Many calls, each within its limit, must not add up to no end."""
+        if time.monotonic() - self._metered < 1:
+            return
+        self._metered, cpu = time.monotonic(), process.usage()[0]
+        self._first_cpu = cpu if self._first_cpu is None else self._first_cpu
+        if cpu - self._first_cpu > self.assignment.limits.check_seconds:
+            raise Stopped("too-slow")
+
+    def _start(self) -> Process:
+        process, self.protections = self._launcher.start(self.program.launch)
+        line = b""
+        try:
+            process.send(msgspec.json.encode(self._load | self._settings))
+            line = process.receive(START_SECONDS)
+            self._paths |= msgspec.json.decode(line)["files"]
+        except (Stopped, msgspec.DecodeError):
+            # No student code has run yet, so this is not the student's doing.
+            detail = process.log() or line.decode(errors="replace")
+            process.stop()
+            raise GraderError(f"The {self.language.name.title()} worker did not start. {detail}") from None
+        return process
+
+    _metered = 0.0
+    _first_cpu: float | None = None

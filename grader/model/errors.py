@@ -1,0 +1,13 @@
+"""The errors that reach a user, each as one message."""
+
+
+class InputError(Exception):
+    """Something the person running the grader can mend. Commands exit with 2."""
+
+
+class UploadRefused(InputError):
+    """An upload cannot be opened, or is past a limit."""
+
+
+class GraderError(Exception):
+    """The grader broke, through no fault of the student. Commands exit with 3."""

@@ -1,0 +1,31 @@
+"""The mistakes that the engine names in any assignment. Their ids are stable."""
+
+from grader.model.result import Mistake
+
+_ALL = (
+    Mistake("not-started", "Not started", "Replace the placeholder from the template with your own code."),
+    Mistake("missing-member", "A class, method or field is missing", "Use exactly the name in the instructions."),
+    Mistake("wrong-signature", "Wrong parameters", "Take exactly the parameters in the instructions."),
+    Mistake("wrong-return-type", "Wrong return type", "Return the type that the instructions ask for."),
+    Mistake("endless-loop", "Endless loop", "Make sure that every pass through each loop brings its end nearer."),
+    Mistake("too-slow", "Too slow", "Each call finished, but together they used far more time than the task needs."),
+    Mistake("waits-forever", "Waits for ever", "The call used no processor time, and never came back."),
+    Mistake("endless-output", "Endless printing", "Look for a loop that prints and never ends."),
+    Mistake("out-of-memory", "Memory ran out", "Look for a loop that keeps adding to a list or a string."),
+    Mistake("endless-recursion", "Endless recursion", "A method keeps calling itself, directly or through another."),
+    Mistake("exit", "Ends the program", "Return to the caller; do not exit from inside a method."),
+    Mistake("process-died", "The process died", "The call ended or broke the whole process without an answer."),
+    Mistake("waits-for-input", "Waits for input", "Work from the parameters and fields; nobody is there to type."),
+    Mistake("thread-left-running", "A thread never ends", "Let every thread finish before the method returns."),
+    Mistake("static-initialiser", "A static initialiser throws", "The class cannot be used until it loads cleanly."),
+    Mistake("equals-everything", "Equal to everything", "Return a real value, not an object whose == is always true."),
+    Mistake("does-not-compile", "Does not compile", "Mend the compiler's error, and run your code before you upload."),
+    Mistake("last-brace-missing", "The last brace is missing", "Every { needs its }, the class's own included."),
+    Mistake("unfinished-method", "An unfinished method", "Finish each statement, and return a value on every path."),
+    Mistake(
+        "list-method-on-array",
+        "A list method on an array",
+        "An array has no methods such as size or add: use its length and [index].",
+    ),
+)
+COMMON = {mistake.id: mistake for mistake in _ALL}

@@ -1,0 +1,197 @@
+"""The frozen, versioned result that every view reads. docs/formats.md describes each field."""
+
+from fractions import Fraction
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.model.errors import InputError
+
+FORMAT = 1
+Status = Literal["passed", "failed", "review", "error"]
+Number = int | float
+
+
+def exact(points: float) -> Fraction:
+    """The decimal that was written, not its nearest binary fraction."""
+    return Fraction(str(points))
+
+
+def number(points: Fraction) -> Number:
+    rounded = round(points, 2)
+    return int(rounded) if rounded.denominator == 1 else float(rounded)
+
+
+class Student(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Location(Struct, frozen=True):
+    file: str
+    line: int
+    function: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}" + (f", in {self.function}" if self.function else "")
+
+
+class Mistake(Struct, frozen=True):
+    id: str
+    title: str
+    hint: str
+
+
+class TranscriptLine(Struct, frozen=True):
+    kind: Literal["output", "input", "note"]
+    text: str
+    wrong: bool = False
+
+
+class Failure(Struct, frozen=True, kw_only=True):
+    """Why one check did not pass."""
+
+    check: str
+    title: str
+    message: str
+    expected: str | None = None
+    actual: str | None = None
+    repro: str | None = None
+    hint: str | None = None
+    mistakes: tuple[Mistake, ...] = ()
+    member: str | None = None
+    location: Location | None = None
+    trace: tuple[Location, ...] = ()
+    transcript: tuple[TranscriptLine, ...] = ()
+    question: str | None = None
+
+
+class ItemResult(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    status: Status
+    points: Number
+    max_points: Number
+    extra_credit: bool = False
+    repro: str | None = None
+    failures: tuple[Failure, ...] = ()
+    caused_by: str | None = None
+    cases: int = 0
+
+    @property
+    def undecided(self) -> bool:
+        return self.status in ("review", "error")
+
+    @property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        return tuple({m.id: m for failure in self.failures for m in failure.mistakes}.values())
+
+    @property
+    def not_started(self) -> bool:
+        return self.status == "failed" and self.points == 0 and {m.id for m in self.mistakes} == {"not-started"}
+
+
+class Repair(Struct, frozen=True, kw_only=True):
+    file: str
+    line: int
+    error: str
+    action: str
+    diff: str
+    method: str | None = None
+    mistake: Mistake | None = None
+
+
+class Penalty(Struct, frozen=True):
+    id: str
+    reason: str
+    points: Number
+
+
+class Note(Struct, frozen=True):
+    id: str
+    text: str
+
+
+class Source(Struct, frozen=True):
+    path: str
+    text: str
+    unreached: tuple[int, ...] | None = None
+
+
+class Finding(Struct, frozen=True):
+    """A failure on a new input. It is not scored."""
+
+    item: str
+    failure: Failure
+
+
+class Digests(Struct, frozen=True):
+    submission: str
+    cases: str
+    assignment: str
+    grader: str
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    grader_version: str
+    assignment: str
+    title: str
+    language: str | None
+    student: Student
+    score: Number = 0
+    max_score: Number = 0
+    extra_credit: Number = 0
+    max_extra_credit: Number = 0
+    total: Number = 0
+    penalties: tuple[Penalty, ...] = ()
+    problem: Note | None = None
+    items: tuple[ItemResult, ...]
+    repairs: tuple[Repair, ...] = ()
+    notes: tuple[Note, ...] = ()
+    findings: tuple[Finding, ...] | None = None
+    protections: tuple[str, ...] = ()
+    digests: Digests
+    sources: tuple[Source, ...] = ()
+
+    @property
+    def undecided(self) -> bool:
+        return any(item.undecided for item in self.items)
+
+    def to_mend(self) -> list[ItemResult]:
+        """Items that did not pass: undecided ones first, then root causes before what follows from them."""
+        causes = {item.caused_by for item in self.items}
+        return sorted(
+            (item for item in self.items if item.status != "passed"),
+            key=lambda item: (not item.undecided, item.id not in causes, item.extra_credit),
+        )
+
+    def totalled(self) -> "Result":
+        """This result with its sums worked out from the items and penalties."""
+        required = [item for item in self.items if not item.extra_credit]
+        extra = [item for item in self.items if item.extra_credit]
+        score, bonus = (sum((exact(item.points) for item in part), Fraction()) for part in (required, extra))
+        most, most_extra = (sum((exact(item.max_points) for item in part), Fraction()) for part in (required, extra))
+        lost = sum(exact(penalty.points) for penalty in self.penalties)
+        return msgspec.structs.replace(
+            self,
+            score=number(score),
+            max_score=number(most),
+            extra_credit=number(bonus),
+            max_extra_credit=number(most_extra),
+            total=number(max(score + bonus - lost, Fraction())),
+        )
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "Result":
+        try:
+            result = msgspec.json.decode(text, type=Result)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise InputError(f"This is not a propgrade result: {error}") from None
+        if result.format > FORMAT:
+            raise InputError(f"This result has format {result.format}; upgrade propgrade to read it.")
+        return result

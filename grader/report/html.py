@@ -1,0 +1,65 @@
+"""HTML pages, each one offline file. Jinja escapes every value; only Pygments's own markup passes as it is."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+
+from grader.model.result import Result
+from grader.report import text
+
+MAX_HIGHLIGHTED = 200_000
+
+
+def _inert(value: Any) -> Any:
+    return text.inert(value) if type(value) is str else value
+
+
+@functools.cache
+def _lexer(language: str) -> Lexer:
+    return get_lexer_by_name(language, stripnl=False)
+
+
+@functools.cache
+def _formatter() -> "HtmlFormatter[str]":
+    return HtmlFormatter(nowrap=True)
+
+
+def _highlighted_lines(code: str, language: str | None) -> list[Markup]:
+    lexer = _lexer(language if language and len(code) < MAX_HIGHLIGHTED else "text")
+    return [Markup(line) for line in highlight(text.inert(code), lexer, _formatter()).rstrip("\n").split("\n")]
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        auto_reload=False,
+        finalize=_inert,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "highlighted_lines": _highlighted_lines,
+        "points": text.points,
+        "fraction": text.fraction,
+        "status_word": text.status_word,
+        "cause_sentence": text.cause_sentence,
+    }
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def student_page(result: Result) -> str:
+    return render("student.html", result=result)

@@ -1,0 +1,84 @@
+"""The terminal view. Student text is never read as markup, and its control characters are shown, not obeyed."""
+
+import os
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from grader.model.result import Failure, ItemResult, Result
+from grader.report.text import cause_sentence, failure_parts, fraction, inert, score_lines, status_word
+
+_STATUS_STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
+_ROLE_STYLES = {"code": "cyan", "place": "dim", "hint": "yellow", "question": "magenta"}
+
+
+def console(stderr: bool = False) -> Console:
+    plain = {"color_system": None} if os.environ.get("NO_COLOR") else {}
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False, soft_wrap=True, **plain)  # type: ignore[arg-type]
+
+
+def say(out: Console, text: str = "", style: str = "", indent: int = 0) -> None:
+    lines = [" " * indent + line for line in inert(text).split("\n")]
+    out.print(Text("\n".join(lines), style))
+
+
+def show_result(out: Console, result: Result) -> None:
+    say(out, f"{result.title}: {result.student.name}", "bold")
+    show_preamble(out, result)
+    say(out)
+    show_score(out, result)
+    if not result.problem:
+        say(out)
+        width = max(len(item.id) for item in result.items)
+        for item in sorted(result.items, key=lambda item: (not item.undecided, item.extra_credit)):
+            show_item_line(out, item, width)
+        for item in result.to_mend():
+            if not item.not_started:
+                show_failures(out, item)
+    if result.findings is not None:
+        say(out, "\nNew inputs, not scored" + ("" if result.findings else ": nothing more was found."), "bold")
+        for finding in result.findings:
+            say(out, f"\n{finding.item}  {finding.failure.title}", "bold")
+            _show_failure(out, finding.failure)
+    if result.sources:
+        say(out, f"\nGraded {', '.join(source.path for source in result.sources)}.", "dim")
+    if result.protections and not {"landlock", "seccomp"} <= set(result.protections):
+        say(out, f"The code was not fully confined. In effect: {', '.join(result.protections)}.", "dim")
+
+
+def show_preamble(out: Console, result: Result) -> None:
+    """What must be read before the score."""
+    if result.problem:
+        say(out, "\n" + result.problem.text, "red")
+    for repair in result.repairs:
+        say(out, f"\nRepaired {repair.file}, line {repair.line}: {repair.error}", "bold yellow")
+        for line in repair.diff.split("\n"):
+            say(out, line, {"-": "red", "+": "green"}.get(line[:1], "dim"), 4)
+        say(out, repair.action, indent=2)
+    for note in result.notes:
+        say(out, f"\nNote: {note.text}", "yellow")
+
+
+def show_score(out: Console, result: Result) -> None:
+    for label, value in score_lines(result):
+        say(out, f"{label:<13}{value}", "bold" if label in ("Score", "Total") else "")
+
+
+def show_item_line(out: Console, item: ItemResult, width: int) -> None:
+    word = status_word(item)
+    rest = f" {item.id:<{width}} {fraction(item):>7}  {item.title}{' (extra credit)' * item.extra_credit}"
+    out.print(Text.assemble((f"{word:<12}", _STATUS_STYLES.get(word, "bold magenta")), inert(rest)))
+
+
+def show_failures(out: Console, item: ItemResult, failures: Sequence[Failure] = ()) -> None:
+    for failure in failures or item.failures:
+        say(out, f"\n{item.id}  {fraction(item)}  {failure.title}", "bold")
+        if item.caused_by:
+            say(out, cause_sentence(item), "yellow", 2)
+        _show_failure(out, failure)
+
+
+def _show_failure(out: Console, failure: Failure) -> None:
+    for role, text in failure_parts(failure):
+        say(out, text, _ROLE_STYLES.get(role, ""), 4 if role == "code" else 2)

@@ -1,0 +1,128 @@
+"""Linux confinement: Landlock for files and signals, seccomp for the calls that Landlock leaves open.
+
+This runs in the fork server. Rules are built there once and applied in each child.
+"""
+
+import ctypes
+import errno
+import functools
+import os
+import resource
+import signal
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
+_CLONE_THREAD = 0x10000
+_DENIED = (
+    "socket connect bind listen accept accept4 sendmsg sendmmsg",
+    "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat truncate utime utimes utimensat futimesat",
+    "setxattr lsetxattr fsetxattr setxattrat removexattr lremovexattr fremovexattr removexattrat",
+    "kill tkill pidfd_open pidfd_send_signal rt_sigqueueinfo ptrace process_vm_readv process_vm_writev",
+    "setsid setpgid setpriority sched_setaffinity sched_setscheduler sched_setattr sched_setparam ioprio_set",
+    "mount umount2 chroot pivot_root unshare setns bpf perf_event_open userfaultfd io_uring_setup",
+    "keyctl add_key request_key memfd_create shmget shmat msgget semget mq_open inotify_init inotify_init1",
+)
+
+
+def adopt_orphans() -> None:
+    _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def die_with_parent() -> None:
+    _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+
+
+def _drop_capabilities() -> None:
+    """Root could otherwise raise its own limits again."""
+    header, empty_sets = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+    _libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    _libc.capset(header, empty_sets)
+
+
+def _without(path: str, secrets: tuple[str, ...]) -> Iterator[str]:
+    """Paths that together cover `path` but no secret. Landlock can only allow, so it must be taken apart."""
+    if path in secrets or os.path.basename(path) in ("site-packages", "dist-packages"):
+        return
+    if not any(secret.startswith(path.rstrip("/") + "/") for secret in secrets):
+        yield path
+        return
+    with suppress(OSError):
+        for child in os.scandir(path):
+            if not child.is_symlink():
+                yield from _without(child.path, secrets)
+
+
+@functools.cache
+def _file_rules(readable: tuple[str, ...], secrets: tuple[str, ...]) -> Any:
+    try:
+        from py_landlock import AccessFs, Landlock, LandlockError
+    except ImportError:
+        return None
+    try:
+        rules = Landlock(strict=False)
+        for root in dict.fromkeys(os.path.realpath(path) for path in readable if os.path.exists(path)):
+            if os.path.isdir(root):
+                rules.add_path_rule(root, access=AccessFs.READ_DIR)
+            rules.add_path_rule(*_without(root, secrets), access=AccessFs.READ_FILE | AccessFs.EXECUTE)
+        return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
+    except LandlockError:
+        return None
+
+
+@functools.cache
+def _filters() -> tuple[Any, Any] | None:
+    """The filter for every worker, and the one that also forbids new processes."""
+    try:
+        import pyseccomp as seccomp
+    except (ImportError, RuntimeError, OSError):  # It needs the system's libseccomp.
+        return None
+    refuse = seccomp.ERRNO(errno.EPERM)
+    general, no_processes = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.SyscallFilter(seccomp.ALLOW)
+    for name in " ".join(_DENIED).split():
+        with suppress(OSError):  # Unknown to this libseccomp, or absent on this processor.
+            general.add_rule(refuse, name)
+    general.add_rule(refuse, "sendto", seccomp.Arg(4, seccomp.NE, 0))
+    general.add_rule(refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
+    no_processes.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
+    no_processes.add_rule(refuse, "fork")
+    no_processes.add_rule(refuse, "vfork")
+    # A filter cannot read clone3's flags. The C library falls back to clone when it is absent.
+    no_processes.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    return general, no_processes
+
+
+class Confinement:
+    def __init__(self, readable: list[str], secrets: list[str]) -> None:
+        self._rules = _file_rules(tuple(readable), tuple(secrets))
+        self._filters = _filters()
+
+    def apply(self, folder: str, address_space: int, file_size: int) -> list[str]:
+        """Confine this process for good, and say which protections took effect."""
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for limit, size in ((resource.RLIMIT_AS, address_space), (resource.RLIMIT_FSIZE, file_size)):
+            with suppress(ValueError):  # A lower limit is already in force.
+                resource.setrlimit(limit, (size, size))
+        protections = ["file-size"]
+        _drop_capabilities()
+        if self._rules:
+            from py_landlock import LandlockError
+
+            with suppress(LandlockError, OSError):
+                self._rules.allow_read_write(folder).apply()
+                protections.append("landlock")
+        if self._filters:
+            try:
+                self._filters[0].load()
+                protections += ["seccomp", "processes"]
+            except OSError:
+                self._filters = None
+        return protections
+
+    def forbid_processes(self) -> None:
+        """The last step before student code runs."""
+        die_with_parent()
+        if self._filters:
+            self._filters[1].load()

@@ -1,0 +1,172 @@
+"""Start workers: through the fork server on Linux, as plain child processes elsewhere."""
+
+import glob
+import json
+import os
+import shutil
+import signal
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from grader.model.errors import GraderError
+from grader.sandbox.process import PortableProcess, Process, Stopped
+from grader.storage import PACKAGE, cache_folder
+
+ALWAYS = ("cpu-time", "wall-time", "memory", "output", "clean-environment")
+SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache", "/nix/store")
+DEVICES = ("/dev/urandom", "/dev/random")
+# A fixed hash seed gives sets the same order in every run. The worker clears both before student code runs.
+PYTHON_ENVIRONMENT = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start one kind of worker."""
+
+    command: list[str]
+    readable: list[str]
+    address_space: int
+    file_size: int
+    modules: list[str] = field(default_factory=list)
+    """Python modules for the fork server to keep warm. The first one then serves, in place of `command`."""
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+def python_command(statement: str) -> list[str]:
+    """Run `statement` in an isolated interpreter that can import the grader and its libraries."""
+    paths = [str(PACKAGE.parent), *(path for path in sys.path if path.endswith("-packages"))]
+    prelude = f"import sys; standard_path = sys.path[:]; sys.path += {paths!a}; "
+    # On Windows a virtual environment's python.exe is only a launcher, which would hide the real process.
+    executable = getattr(sys, "_base_executable", sys.executable) if os.name == "nt" else sys.executable
+    return [executable, "-P", "-S", "-X", "utf8", "-c", prelude + statement]
+
+
+class Launcher:
+    """Owns every worker that it starts. Closing it, or this process's death, ends them all."""
+
+    def __init__(self, portable: bool = False) -> None:
+        self.portable = portable or sys.platform != "linux"
+        self._folder = Path(tempfile.mkdtemp(prefix="propgrade-")).resolve()
+        self._started = 0
+        self._children: set[subprocess.Popen[bytes]] = set()
+        self._server: subprocess.Popen[bytes] | None = None
+        if not self.portable:
+            self._start_server()
+
+    def start(self, launch: Launch) -> tuple[Process, tuple[str, ...]]:
+        """A new worker in an empty folder of its own, and the protections that hold it."""
+        self._started += 1
+        folder = self._folder / f"worker{self._started}"
+        folder.mkdir(parents=True)
+        with folder.with_suffix(".log").open("wb") as log:
+            if self.portable:
+                return self._start_portably(launch, folder, log.fileno()), ALWAYS
+            process = self._start_confined(launch, folder, log.fileno())
+        try:
+            return process, (*ALWAYS, *json.loads(process.receive(10)))
+        except Stopped:
+            raise GraderError(f"A worker could not be confined. {process.log()}") from None
+
+    def close(self) -> None:
+        for child in list(self._children):
+            self._kill_child(child)
+        if self._server:
+            self._control.close()
+            self._server.wait()
+            self._server = None
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _start_server(self) -> None:
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path)"
+        command = python_command(f"from grader.sandbox.forkserver import serve; {call}")
+        with theirs:
+            self._server = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                env=_environment(PYTHON_ENVIRONMENT | {"PATH": os.defpath}),
+                start_new_session=True,
+            )
+
+    def _start_confined(self, launch: Launch, folder: Path, log: int) -> Process:
+        if self._server is None or self._server.poll() is not None:
+            self._start_server()
+        request = vars(launch) | {
+            "folder": str(folder),
+            "readable": [*launch.readable, *SYSTEM_LIBRARIES, *DEVICES],
+            "secrets": _secrets(),
+            "environment": _environment(launch.environment),
+        }
+        (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
+        os.set_blocking(our_output, False)
+        requests, replies = open(our_output, "wb", buffering=0), open(our_input, "rb", buffering=0)  # noqa: SIM115
+        try:
+            socket.send_fds(self._control, [json.dumps(request).encode()], [their_input, their_output, log])
+            pid = int(self._control.recv(32))
+        except (OSError, ValueError):
+            raise GraderError("The process that starts workers has stopped.") from None
+        finally:
+            os.close(their_input)
+            os.close(their_output)
+        return Process(pid, requests, replies, folder, partial(self._ask_to_stop, pid), launch.address_space)
+
+    def _ask_to_stop(self, pid: int) -> None:
+        with suppress(OSError):
+            self._control.send(json.dumps({"stop": pid}).encode())
+
+    def _start_portably(self, launch: Launch, folder: Path, log: int) -> Process:
+        child = subprocess.Popen(
+            launch.command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            cwd=folder,
+            env=_environment(launch.environment),
+            start_new_session=True,
+        )
+        self._children.add(child)
+        assert child.stdin and child.stdout
+        replies = child.stdout.detach()  # type: ignore[attr-defined]
+        kill = partial(self._kill_child, child)
+        process = PortableProcess(child.pid, child.stdin, replies, folder, kill, launch.address_space)
+        process.start_reading()
+        return process
+
+    def _kill_child(self, child: "subprocess.Popen[bytes]") -> None:
+        if child not in self._children:
+            return
+        self._children.remove(child)
+        import psutil
+
+        with suppress(psutil.Error):
+            for descendant in psutil.Process(child.pid).children(recursive=True):
+                descendant.kill()
+        if hasattr(os, "killpg"):
+            with suppress(OSError):
+                os.killpg(child.pid, signal.SIGKILL)
+        child.kill()
+        child.wait()
+
+
+def _environment(variables: dict[str, str]) -> dict[str, str]:
+    """Only what an interpreter may need in order to start at all."""
+    return {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ} | variables
+
+
+def _secrets() -> list[str]:
+    """What stays unreadable even where it lies inside a readable folder."""
+    installed = [*site.getsitepackages(), *site.getsitepackages([sys.base_prefix])]
+    system = glob.glob("/usr/lib*/python3*/*-packages") + glob.glob("/usr/local/lib*/python3*/*-packages")
+    return sorted(
+        {os.path.realpath(path) for path in (*installed, *system, str(PACKAGE), str(cache_folder() / "entries"))}
+    )

@@ -1,0 +1,147 @@
+"""Exchange lines with a worker process, and stop waiting when it passes a limit."""
+
+import os
+import queue
+import select
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+POLL_SECONDS = 0.1
+WALL_FACTOR = 15
+MAX_LINE_BYTES = 16 * 1024 * 1024
+
+
+class Stopped(Exception):
+    """The worker gave no answer. `reason` is the id of a common mistake."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Process:
+    def __init__(
+        self, pid: int, requests: IO[bytes], replies: IO[bytes], folder: Path, kill: Callable[[], None], memory: int
+    ) -> None:
+        self.pid = pid
+        self.folder = folder
+        self._requests, self._replies = requests, replies
+        self._kill = kill
+        self._memory = memory
+        self._buffer = bytearray()
+
+    def send(self, line: bytes) -> None:
+        try:
+            self._write(line + b"\n")
+        except OSError:
+            raise Stopped("process-died") from None
+
+    def receive(self, cpu_seconds: float) -> bytes:
+        """The next line. Processor time is the limit, so that a busy machine changes nothing."""
+        started = sampled = time.monotonic()
+        first_cpu = None
+        while (end := self._buffer.find(b"\n")) < 0:
+            chunk = self._read()
+            if chunk == b"" or len(self._buffer) > MAX_LINE_BYTES:
+                raise Stopped("process-died")
+            self._buffer += chunk or b""
+            now = time.monotonic()
+            if now - sampled < POLL_SECONDS:
+                continue
+            # Nearly every answer comes before the first sample, and so costs no measuring.
+            sampled = now
+            cpu, memory, runnable = self.usage()
+            first_cpu = cpu if first_cpu is None else first_cpu
+            if memory > self._memory:
+                raise Stopped("out-of-memory")
+            if cpu - first_cpu > cpu_seconds:
+                raise Stopped("endless-loop")
+            if now - started > cpu_seconds * WALL_FACTOR * (4 if runnable else 1):
+                raise Stopped("waits-forever")
+        line = bytes(self._buffer[:end])
+        del self._buffer[: end + 1]
+        return line
+
+    def usage(self) -> tuple[float, int, bool]:
+        """Processor seconds and resident bytes of the process and its children, and whether any wants to run."""
+        import psutil
+
+        cpu, memory, runnable = 0.0, 0, False
+        with suppress(psutil.Error):
+            root = psutil.Process(self.pid)
+            for process in (root, *root.children(recursive=True)):
+                with suppress(psutil.Error):
+                    cpu += sum(process.cpu_times()[:2])
+                    memory = max(memory, process.memory_info().rss)
+                    runnable |= process.status() == psutil.STATUS_RUNNING
+        return cpu, memory, runnable
+
+    def empty_folder(self) -> None:
+        """Files are state too: none may pass from one check to the next."""
+        with suppress(OSError):
+            for child in os.scandir(self.folder):
+                if child.is_dir(follow_symlinks=False):
+                    shutil.rmtree(child.path, ignore_errors=True)
+                else:
+                    os.unlink(child.path)
+
+    def log(self) -> str:
+        """The end of what the process itself, not the student's code, wrote to standard error."""
+        with suppress(OSError):
+            return self.folder.with_suffix(".log").read_text(errors="replace")[-600:].strip()
+        return ""
+
+    def stop(self) -> None:
+        self._kill()
+        for stream in (self._requests, self._replies):
+            with suppress(OSError):
+                stream.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+        with suppress(OSError):
+            self.folder.with_suffix(".log").unlink()
+
+    def _write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest := rest[self._requests.write(rest) or 0 :]:
+            if not _ready(self._requests, select.POLLOUT, 60):
+                raise Stopped("waits-forever")
+
+    def _read(self) -> bytes | None:
+        """What has arrived: None for nothing yet, and no bytes at the end."""
+        return self._replies.read(1 << 16) if _ready(self._replies, select.POLLIN, POLL_SECONDS) else None
+
+
+def _ready(stream: IO[bytes], event: int, seconds: float) -> bool:
+    poll = select.poll()
+    poll.register(stream, event)
+    return bool(poll.poll(seconds * 1000))
+
+
+class PortableProcess(Process):
+    """Windows cannot wait on a pipe with a time limit, so a thread does the reading."""
+
+    def start_reading(self) -> None:
+        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=MAX_LINE_BYTES >> 16)
+        threading.Thread(target=self._pump, daemon=True).start()
+
+    def _pump(self) -> None:
+        with suppress(OSError, ValueError, queue.Full):
+            while chunk := self._replies.read(1 << 16):
+                self._chunks.put(chunk, timeout=60)
+        with suppress(queue.Full):
+            self._chunks.put_nowait(b"")
+
+    def _write(self, data: bytes) -> None:
+        self._requests.write(data)
+        self._requests.flush()
+
+    def _read(self) -> bytes | None:
+        try:
+            return self._chunks.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            return None

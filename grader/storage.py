@@ -1,0 +1,81 @@
+"""Files that the grader keeps: atomic writes, digests, and a cache that is never trusted blindly."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
+        total.update(b"%d:" % len(data))
+        total.update(data)
+    return total.hexdigest()
+
+
+@functools.cache
+def engine_digest() -> str:
+    """Changes whenever the grader's own code does, which a version number would not show."""
+    parts: list[str | bytes] = []
+    for folder, children, names in os.walk(PACKAGE):
+        children[:] = sorted(set(children) - {"data", "__pycache__"})
+        parts += [Path(folder, name).read_bytes() for name in sorted(names)]
+    return digest(parts)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Readers see the old file or the new one, whatever happens to this process or the disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        os.replace(partial, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def cache_folder() -> Path:
+    """The user's cache, or a private temporary folder when that cannot be written."""
+    return _writable_folder(os.environ.get("PROPGRADE_CACHE") or platformdirs.user_cache_dir("propgrade"))
+
+
+@functools.cache
+def _writable_folder(wanted: str) -> Path:
+    with contextlib.suppress(OSError):
+        folder = Path(wanted).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    global _stand_in  # Holding it keeps the folder until this process ends.
+    _stand_in = tempfile.TemporaryDirectory(prefix="propgrade-cache-", ignore_cleanup_errors=True)
+    return Path(_stand_in.name).resolve()
+
+
+_stand_in: "tempfile.TemporaryDirectory[str] | None" = None
+
+
+def read_cached(key: str) -> bytes | None:
+    """The entry under `key`, unless it is absent or fails its checksum."""
+    try:
+        stored = (cache_folder() / "entries" / key).read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:64], stored[64:]
+    return content if checksum == digest([key, content]).encode() else None
+
+
+def write_cached(key: str, content: bytes) -> None:
+    with contextlib.suppress(OSError):  # A full disk makes grading slower, not wrong.
+        write_atomically(cache_folder() / "entries" / key, digest([key, content]).encode() + content)

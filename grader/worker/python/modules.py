@@ -1,0 +1,145 @@
+"""Load the student's files as modules, whatever they are called and wherever they lay."""
+
+import ast
+import builtins
+import importlib
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from types import CodeType, ModuleType
+from typing import Any
+
+from grader.worker.python.accidents import Accident, describe_error
+
+# Importing these does something, or takes long, so they wait until the student's code asks.
+_NOT_AHEAD = {"antigravity", "this", "idlelib", "turtle", "turtledemo", "tkinter", "__main__"}
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+class Unit:
+    """One file, compiled but not run."""
+
+    def __init__(self, file: dict[str, Any], folder: str) -> None:
+        self.path: str = file["path"]
+        self.module_name: str = file["module"]
+        self.provided: bool = file["provided"]
+        self.filename = f"{folder}/{file['number']}/{self.module_name}.py"
+        self._tree = ast.parse(file["text"], self.filename)
+        self.whole = compile(self._tree, self.filename, "exec", dont_inherit=True)
+        skipped = set(file["skip"])
+        self.statements = [self._compile(node) for i, node in enumerate(self._tree.body) if i not in skipped]
+
+    def _compile(self, node: ast.stmt) -> CodeType:
+        import __future__
+
+        flags = self.whole.co_flags & __future__.annotations.compiler_flag
+        code: CodeType = compile(ast.Module([node], []), self.filename, "exec", flags, dont_inherit=True)
+        return code
+
+    def import_standard_library(self) -> None:
+        """Import once, before forking, what every check would otherwise import again."""
+        for node in self._tree.body:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+            for name in names:
+                if name in sys.stdlib_module_names and name not in _NOT_AHEAD:
+                    with suppress(Exception):
+                        importlib.import_module(name)
+
+
+def _set_aside(name: str) -> Accident:
+    return Accident("does-not-compile", name)
+
+
+class Modules:
+    """One fresh copy of the student's program."""
+
+    def __init__(self, units: Sequence[Unit], classes: dict[str, dict[str, str]]) -> None:
+        self._units = {unit.path: unit for unit in units}
+        self._by_name = {_loose(unit.module_name): unit for unit in reversed(units)}
+        self._classes = classes
+        self._loaded: dict[str, ModuleType] = {}
+        self.files = {unit.filename: unit.path for unit in units if not unit.provided}
+        self.load_errors: list[dict[str, Any]] = []
+        self.on_class: Callable[[type], None] = lambda cls: None
+        self._builtins = vars(builtins) | {
+            "__import__": self._import,
+            "__build_class__": self._build_class,
+            "__set_aside__": _set_aside,
+            "exit": sys.exit,
+            "quit": sys.exit,
+        }
+
+    def owner(self, class_name: str) -> Any:
+        """The class of that declared name, the module that stands for it, or None."""
+        if place := self._classes.get(class_name):
+            module = self._module(self._units[place["path"]])
+            return vars(module).get(place["name"]) if place["name"] else module
+        return None
+
+    def run_main(self, path: str) -> None:
+        unit = self._units[path]
+        module = self._new_module(unit, "__main__")
+        sys.argv[:] = [unit.module_name + ".py"]
+        exec(unit.whole, vars(module))
+
+    def _new_module(self, unit: Unit, name: str) -> ModuleType:
+        module = self._loaded[unit.path] = ModuleType(name)
+        vars(module).update(__builtins__=self._builtins, __file__=unit.filename)
+        if name not in sys.stdlib_module_names or name == "__main__":
+            sys.modules[name] = module  # dataclasses and typing look a class's module up there.
+        return module
+
+    def _module(self, unit: Unit) -> ModuleType:
+        if unit.path not in self._loaded:
+            namespace = vars(self._new_module(unit, unit.module_name))
+            # One statement at a time, so that a demo that fails takes nothing with it.
+            for statement in unit.statements:
+                try:
+                    exec(statement, namespace)
+                except BaseException as error:
+                    self.load_errors.append(describe_error(error, self.files, brief=False))
+        return self._loaded[unit.path]
+
+    def _build_class(self, body: Any, name: str, *bases: Any, **keywords: Any) -> Any:
+        place = self._classes.get(name)
+        if place and self._units[place["path"]].provided and body.__code__.co_filename in self.files:
+            return self.owner(name)  # Grading uses the assignment's copy, even where the student pasted one in.
+        cls = builtins.__build_class__(body, name, *bases, **keywords)
+        self.on_class(cls)
+        return cls
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        parts = name.split(".")
+        own = self._by_name.get(_loose(parts[-1]))
+        standard = level == 0 and parts[0] in sys.stdlib_module_names
+        if standard and (own is None or len(parts) > 1 or own.module_name != name):
+            return builtins.__import__(name, globals, locals, fromlist)
+        if own is None:
+            return self._stand_in(name, fromlist or ())
+        module = self._module(own)
+        if not fromlist:
+            for outer, inner in zip(parts[-2::-1], parts[:0:-1], strict=True):
+                package = ModuleType(outer)
+                setattr(package, inner, module)
+                module = package
+        return module
+
+    def _stand_in(self, name: str, wanted: Sequence[str]) -> ModuleType:
+        """For a package, or a file that was renamed: it offers the declared classes and the student's modules."""
+        module = ModuleType(name)
+        place = next((key for key in self._classes if _loose(key) == _loose(name.rpartition(".")[2])), None)
+        if place:
+            return self._module(self._units[self._classes[place]["path"]])
+        for item in wanted:
+            if item in self._classes:
+                setattr(module, item, self.owner(item))
+            elif _loose(item) in self._by_name:
+                setattr(module, item, self._module(self._by_name[_loose(item)]))
+        if not any(hasattr(module, item) for item in wanted):
+            raise ModuleNotFoundError(f"No module named {name!r}")
+        return module

@@ -1,0 +1,131 @@
+"""The Python worker's main loop."""
+
+import json
+import os
+import queue
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from grader.worker.python import streams
+from grader.worker.python.modules import Modules, Unit
+from grader.worker.python.steps import Steps
+from grader.worker.python.structure import describe
+from grader.worker.python.values import Values
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Channel:
+    """The pipes to the judge, moved away from the descriptors that student code might use."""
+
+    def __init__(self) -> None:
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        os.dup2(nowhere, 1)
+        self._next_line: Callable[[], bytes] = self._requests.readline
+
+    def watch_for_the_judge(self) -> None:
+        """Without a fork server to kill it, a looping worker must notice for itself that the judge is gone."""
+        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+        def pump() -> None:
+            with suppress(OSError):
+                for line in self._requests:
+                    lines.put(line)
+            os._exit(0)
+
+        threading.Thread(target=pump, daemon=True).start()
+        self._next_line = lines.get
+
+    def receive(self) -> Any:
+        return json.loads(self._next_line() or os._exit(0))
+
+    def send(self, reply: Any) -> None:
+        self._replies.write(_encode(reply).encode() + b"\n")
+        self._replies.flush()
+
+
+class Worker:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._program = program = channel.receive()
+        os.environ.clear()
+        warnings.simplefilter("ignore")
+        self._units = [Unit(file, os.getcwd()) for file in program["files"]]
+        self._paths = {unit.filename: unit.path for unit in self._units if not unit.provided}
+        time.sleep = lambda seconds: None  # A dramatic pause should not slow the grading.
+        for unit in self._units:
+            unit.import_standard_library()
+        self._tracer = None
+        if program["coverage"]:
+            from grader.worker.python.tracing import Tracer
+
+            self._tracer = Tracer(list(self._paths), program["coverage"] == "branches")
+        channel.send({"files": self._paths})
+
+    def serve_one_state(self, request: dict[str, Any]) -> NoReturn:
+        """Answer from one fresh copy of the student's program, then exit."""
+        os.dup2(1, 2)
+        self._bindings = request["bindings"]
+        self._output = streams.Output(self._program["output_limit"])
+        streams.install(self._output, streams.nobody_types)
+        self._modules = Modules(self._units, self._program["classes"])
+        self._values = Values(self._modules, self._program["written"], self._program["value_classes"])
+        self._steps = Steps(self._modules, self._values, self._output, self._bindings)
+        self._owners = {name: self._modules.owner(name) for name in self._program["written"]} if request["load"] else {}
+        for owner in self._owners.values():
+            if isinstance(owner, type):
+                self._steps.note_class_state(owner)
+        self._channel.send({})
+        self._answer_until_end()
+
+    def _answer_until_end(self) -> NoReturn:
+        while True:
+            request = self._channel.receive()
+            match request["op"]:
+                case "run":
+                    self._channel.send(self._steps.run(request["steps"], request["order"], request["brief"]))
+                case "describe":
+                    classes = {name: describe(owner) for name, owner in self._owners.items() if owner is not None}
+                    self._channel.send({"classes": classes, "errors": self._modules.load_errors})
+                case "end":
+                    self._channel.send({"reached": self._tracer.finish() if self._tracer else {}})
+                    os._exit(_ENDED)
+
+
+_ENDED = 73
+"""Student code that exits with 0 must not look like an orderly end."""
+
+
+def serve_by_forking(forbid_processes: Callable[[], None]) -> None:
+    """Compile once; run each fresh state in a fork. No student code runs in this process."""
+    channel = Channel()
+    worker = Worker(channel)
+    while True:
+        # Forking before the request comes lets it overlap with the judge's own work.
+        if (pid := os.fork()) == 0:
+            forbid_processes()
+            worker.serve_one_state(channel.receive())
+        if os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != _ENDED:
+            return
+
+
+def serve_once(standard_path: list[str], address_space: int, file_size: int) -> None:
+    """The portable path: a new process for each fresh state."""
+    with suppress(ImportError):
+        import resource
+
+        for limit, size in ((resource.RLIMIT_FSIZE, file_size), (resource.RLIMIT_AS, address_space)):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(limit, (size, size))
+    channel = Channel()
+    channel.watch_for_the_judge()
+    worker = Worker(channel)
+    sys.path[:] = standard_path
+    worker.serve_one_state(channel.receive())

@@ -1,0 +1,374 @@
+"""The checks of `hand`. After changing a strategy or an example, run `grader cases hand`."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from grader.author import Student, attempt, check, example, expect, fail, given, raises, st
+
+from . import mistakes  # noqa: F401
+from .access import Played, add, expect_holding, holding, way
+from .cards import CARDS, PLAYED, RANKS, SPARE, Card, as_text, hands, parse, poker_hands
+
+BAD_ARGUMENT, BAD_STATE = "IllegalArgumentException", "IllegalStateException"
+HIGH_CARD, PAIR, TWO_PAIRS, THREE_OF_A_KIND, FLUSH, FOUR_OF_A_KIND = range(6)
+
+BOUNDARIES = ("", "2C", "2C 3C", "9S 9S", "10D JH QS KC AD", "AS=11 KH=0 5D", "2C 3D 4H 5S 6C 7D 8H 9S 10C JD QH KS AC")
+TIES = (
+    "JC QC",
+    "2C 10D KH",
+    "10D 2C KH",
+    "KH 9C=10",
+    "AC=0 2C=0",
+    "2C=300 3C=300",
+    "3C 2C=4",
+    "AC 2C",
+    "2C 3C 4C 5C 6C 7D",
+)
+FLUSHES = (
+    "2C 3D",
+    "2D 3C 4C",
+    "2C 3D 4C",
+    "2C 3C 4D",
+    "2H 5H 7H 9H JH",
+    "2S 3S 4S 5S 6S 7S",
+    "2D 3D 4D 5D 6D 7H",
+    "2D 3H",
+)
+GROUPS = (
+    *(
+        "2C 2D",
+        "AC 3C AD",
+        "KC KD",
+        "10C JC QC KC 2D",
+        "2C=5 5C 3D 4D 6D",
+        "2C 2D=7 3C 4C 5C",
+        "2C 2D 2H",
+        "2C 2D 3C 3D",
+    ),
+    *("2C 2D 2H 2S", "AC AD KC KD 5H", "2C 3C 2D 4C 2H", "2C 2D 2H 3C 3D", "KC KD 3C KH KS", "AC AD AH AS 2C"),
+    *("2C 2D 3C 3D 4C 4D", "2C 2D 2H 3C 3D 3H", "2C 2D 2H 2S 2C", "2C 2C 2C 2C 3C", "2C 2C 2C 3C 4C", "2C 2C 3C 3C 4C"),
+    *(
+        "2C 2C 3C 4C 5C",
+        "2C 3C 4C 5C 6D 6H",
+        "2C 3C 4C 5C 6C 7D",
+        "3C 4C 5C 2C 2D 2H 2S",
+        "2H 5H 7H 9H JH",
+        "AC AD AH 2C 3C",
+    ),
+)
+STALE = (
+    ("", (0, "KS")),
+    ("2C", (1, "KS")),
+    ("2C 3C", (0, "KS")),
+    ("2C 3C 4C 5C 6C", (5, "2D")),
+    ("2C 2D 3C 4C 5C", (0, "6C")),
+)
+
+
+def boundaries(*texts: str, least: int = 0, **others: Any) -> Callable[[Any], Any]:
+    """Explicit examples: each of these hands and the usual ones, full and with room, and after a play."""
+
+    def decorate(test: Any) -> Any:
+        situations: list[tuple[str, int, Played]] = [(t, spare, None) for t in BOUNDARIES + texts for spare in (0, 2)]
+        situations += [(text, 0, (position, parse(card)[0])) for text, (position, card) in STALE]
+        for text, spare, played in situations:
+            if len(parse(text)) >= least:
+                test = example(cards=parse(text), spare=spare, played=played, **others)(test)
+        return test
+
+    return decorate
+
+
+def ask(
+    student: Student, cards: list[Card], spare: int, played: Played, query: str, *arguments: Any, answer: Any
+) -> None:
+    """A query gives its answer, and leaves the hand as it was."""
+    hand = holding(student, cards, spare, played)
+    expect(getattr(hand, query)(*arguments), answer)
+    expect_holding(student, hand, cards)
+
+
+@check(
+    "constructor", cases=40, hint="The field cards needs one slot for each card that fits, and the count starts at 0."
+)
+@given(capacity=st.integers(1, 60), other=st.integers(1, 6))
+@example(1, 1)
+@example(5, 5)
+@example(15, 2)
+def new_hands_are_empty(student: Student, capacity: int, other: int) -> None:
+    """A new hand is empty, has one slot for each card, and shares nothing with another"""
+
+    def slots_of_empty(hand: Any, size: int) -> list[Any]:
+        with student.observing():
+            expect(student.get(hand, "numCards"), 0)
+            slots = student.get(hand, "cards")
+            expect(len(slots) if isinstance(slots, list) else slots, size, about="the number of slots")
+            return list(slots)
+
+    hand = student.Hand(capacity)
+    before = slots_of_empty(hand, capacity)
+    second = student.Hand(other)
+    slots_of_empty(second, other)
+    with student.preparing():
+        add(student, second, [], parse("2C")[0], other)
+    expect(slots_of_empty(hand, capacity), before, about="the first hand's slots")
+
+
+@check("get-num-cards", cases=170, hint="Return how many cards the hand holds now.")
+@given(cards=hands(), spare=SPARE, played=PLAYED)
+@boundaries()
+def counts_the_cards_held(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """getNumCards gives the number of cards now held"""
+    ask(student, cards, spare, played, "getNumCards", answer=len(cards))
+
+
+@check("add-card", cases=250, hint="Put the card into the first empty slot, and count it.")
+@given(cards=hands(1), spare=SPARE)
+@example(parse("2C"), 0)
+@example(parse("2C 2C"), 1)
+@example(parse("3C 2C"), 0)
+@example(parse(BOUNDARIES[-1]), 0)
+def fills_left_to_right(student: Student, cards: list[Card], spare: int) -> None:
+    """addCard fills the hand from left to right, up to the last slot"""
+    hand = holding(student, [], len(cards) + spare)
+    for card in cards:
+        hand.addCard(card)
+    expect_holding(student, hand, cards)
+
+
+@check("add-card-errors", cases=120, hint="Test the parameter before changing anything.")
+@given(cards=hands(0, 5), spare=st.integers(1, 3))
+@example([], 1)
+def refuses_no_card(student: Student, cards: list[Card], spare: int) -> None:
+    """addCard refuses null as an illegal argument, and changes nothing"""
+    hand = holding(student, cards, spare)
+    with raises(BAD_ARGUMENT):
+        hand.addCard(None)
+    expect_holding(student, hand, cards)
+
+
+@check("add-card-errors", cases=120, hint="Test for a full hand before changing anything.")
+@given(cards=hands(1), extra=CARDS)
+@example(parse("2C"), parse("3C")[0])
+def refuses_when_full(student: Student, cards: list[Card], extra: Card) -> None:
+    """addCard refuses a card for a full hand as an illegal state, and changes nothing"""
+    hand = holding(student, cards)
+    with raises(BAD_STATE):
+        hand.addCard(extra)
+    expect_holding(student, hand, cards)
+
+
+@check(
+    "to-string", cases=220, hint="Return the abbreviations in square brackets, with a comma and a space between them."
+)
+@given(cards=hands(), spare=SPARE, played=PLAYED)
+@boundaries("3H JS", "10C", "2C 3C 2C")
+def text_lists_the_cards(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """toString returns the cards in the form [3H, JS]"""
+    ask(student, cards, spare, played, "toString", answer=as_text(cards))
+
+
+@check("get-card", cases=170, hint="Return the card at that index, and leave it in the hand.")
+@given(cards=hands(1), spare=SPARE, played=PLAYED, index=st.integers(0, 6))
+@boundaries(least=1, index=0)
+@boundaries(least=2, index=12)
+def gives_the_card_at_an_index(student: Student, cards: list[Card], spare: int, played: Played, index: int) -> None:
+    """getCard returns the card at each valid index"""
+    index = min(index, len(cards) - 1)
+    ask(student, cards, spare, played, "getCard", index, answer=cards[index])
+
+
+BEYOND = st.sampled_from([0, -1, 1, 2, -2, 3, 5, 6, -7, 100, -100])
+"""A negative index, or how far past the last card the index lies."""
+
+
+def refuses_index(student: Student, method: str, cards: list[Card], spare: int, played: Played, beyond: int) -> None:
+    hand = holding(student, cards, spare, played)
+    with raises(BAD_ARGUMENT):
+        getattr(hand, method)(beyond if beyond < 0 else len(cards) + beyond)
+    expect_holding(student, hand, cards)
+
+
+@check("get-card-errors", cases=150, hint="An index is valid from 0 up to, but not including, the number of cards.")
+@given(cards=hands(0, 5), spare=SPARE, played=PLAYED, beyond=BEYOND)
+@boundaries(beyond=0)
+@boundaries(beyond=-1)
+@boundaries(beyond=2)
+def get_refuses_a_bad_index(student: Student, cards: list[Card], spare: int, played: Played, beyond: int) -> None:
+    """getCard refuses an index with no card as an illegal argument"""
+    refuses_index(student, "getCard", cards, spare, played, beyond)
+
+
+@check(
+    "play-card", cases=240, hint="Return the card, move every later card one place to the left, and lower the count."
+)
+@given(cards=hands(1), spare=SPARE, index=st.integers(0, 6))
+@example(parse("2C"), 0, 0)
+@example(parse("2C 3C 4C"), 0, 0)
+@example(parse("2C 3C 4C"), 1, 1)
+@example(parse("2C 3C 2C"), 0, 2)
+@example(parse("5D AS KH"), 2, 0)
+@example(parse(BOUNDARIES[-1]), 0, 5)
+def later_cards_shift_left(student: Student, cards: list[Card], spare: int, index: int) -> None:
+    """playCard returns the card and closes the gap that it leaves"""
+    index = min(index, len(cards) - 1)
+    hand = holding(student, cards, spare)
+    expect(hand.playCard(index), cards[index])
+    rest = cards[:index] + cards[index + 1 :]
+    expect_holding(student, hand, rest)
+    add(student, hand, rest, cards[index], len(cards) + spare)
+    expect_holding(student, hand, [*rest, cards[index]])
+
+
+@check("play-card", cases=120, hint="After a play, the hand must be just as if the card had never been added.")
+@given(capacity=st.integers(1, 5), moves=st.lists(CARDS | st.integers(0, 4), max_size=10), last=st.integers(0, 4))
+@example(2, [*parse("2C 3C"), 0, 0, *parse("4C 5C")], 1)
+def behaves_like_a_list(student: Student, capacity: int, moves: list[Card | int], last: int) -> None:
+    """Any sequence of adding and playing leaves the same cards as a plain list would"""
+    hand = holding(student, [], capacity)
+    held: list[Card] = []
+    # It starts from a full hand, so that no sequence passes without a play.
+    for move in [*parse("2C 3C 4C 5C 6C")[:capacity], last, *moves]:
+        if isinstance(move, Card) and len(held) < capacity:
+            add(student, hand, held, move, capacity)
+            held.append(move)
+        elif isinstance(move, int) and held:
+            index = move % len(held)
+            expect(hand.playCard(index), held.pop(index))
+            expect_holding(student, hand, held)
+    expect_holding(student, hand, held)
+
+
+@check("play-card-errors", cases=150, hint="Test the index, as getCard must, before changing anything.")
+@given(cards=hands(0, 5), spare=SPARE, played=PLAYED, beyond=BEYOND)
+@boundaries(beyond=0)
+@boundaries(beyond=-1)
+@boundaries(beyond=2)
+def play_refuses_a_bad_index(student: Student, cards: list[Card], spare: int, played: Played, beyond: int) -> None:
+    """playCard refuses an index with no card as an illegal argument, and changes nothing"""
+    refuses_index(student, "playCard", cards, spare, played, beyond)
+
+
+@check("high-card", cases=200, hint="Compare values, keep the first of equal ones, and leave the hand as it is.")
+@given(cards=hands(1), spare=SPARE, played=PLAYED)
+@boundaries(*TIES, least=1)
+def highest_value_wins(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """highCard returns the card of largest value, the first on a tie"""
+    ask(student, cards, spare, played, "highCard", answer=max(cards, key=lambda card: card.value))
+
+
+@check("num-cards-of-rank", cases=150, hint="Count the cards whose rank is the one asked for.")
+@given(cards=poker_hands(0, 6), spare=SPARE, played=PLAYED, rank=RANKS | st.sampled_from([0, 14, -1, 100]))
+@boundaries("KC", "10C", rank=10)
+def counts_by_rank(student: Student, cards: list[Card], spare: int, played: Played, rank: int) -> None:
+    """numCardsOfRank counts the cards of a rank"""
+    ranks = [card.rank for card in cards]
+    hand = holding(student, cards, spare, played)
+    for asked in dict.fromkeys([rank, *ranks[:1], *ranks[-1:], *([played[1].rank] if played else [])]):
+        expect(hand.numCardsOfRank(asked), ranks.count(asked))
+    expect_holding(student, hand, cards)
+
+
+def is_flush(cards: list[Card]) -> bool:
+    return len({card.suit for card in cards}) == 1
+
+
+@check("has-flush", cases=160, hint="Compare the suit of every card that is held, however many there are.")
+@given(cards=poker_hands(1, 7), spare=SPARE, played=PLAYED)
+@boundaries(*FLUSHES, least=1)
+def flush_is_one_suit(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """hasFlush is true exactly when all cards share a suit"""
+    ask(student, cards, spare, played, "hasFlush", answer=is_flush(cards))
+
+
+CALLS: list[tuple[Any, ...]] = [
+    *[(name, index) for name in ("getCard", "playCard") for index in (0, 9)],
+    *[("addCard", card) for card in (parse("2C")[0], None)],
+    ("numCardsOfRank", 2),
+    *[(name,) for name in ("getNumCards", "toString", "highCard", "hasFlush", "handType")],
+    *[(name,) for name in ("hasPair", "hasTwoPairs", "hasThreeOfAKind", "hasFourOfAKind")],
+]
+
+
+def each_call(test: Any) -> Any:
+    for call in CALLS:
+        for text, spare in (("2C", 1), ("2C 2D 3C 3D 2H", 0), ("3C 2C 2C 2C 2C", 1)):
+            test = example(parse(text), spare, call)(test)
+    return test
+
+
+@check("no-extra-fields", cases=12, hint="Keep anything else in a local variable, or work it out from the two fields.")
+@given(cards=poker_hands(1, 6), spare=SPARE, call=st.sampled_from(CALLS))
+@each_call
+def only_the_two_fields(student: Student, cards: list[Card], spare: int, call: tuple[Any, ...]) -> None:
+    """A hand has no field but cards and numCards, and the class keeps no state"""
+
+    def inspect(hand: Any) -> None:
+        with student.observing():
+            for field in student.fields(hand):
+                if field.shared:
+                    fail(f"{field.name} is state that all hands share.")
+                if not field.declared:
+                    fail(f"The hand has an extra field, {field.name}.")
+
+    if way(student)["make"] != "constructor":
+        inspect(student.Hand(1))
+    if way(student)["fill"] != "addCard" and not attempt(new_hands_are_empty.function, student, 1, 1).ok:
+        fail("This item needs a working constructor.")
+    hand = holding(student, cards, spare)
+    attempt(getattr(hand, call[0]), *call[1:])
+    inspect(hand)
+
+
+def groups(cards: list[Card], size: int) -> int:
+    """How many ranks occur at least `size` times."""
+    return sum(count >= size for count in Counter(card.rank for card in cards).values())
+
+
+@check("poker-groups", cases=30, hint="Any rank that occurs two or more times is a pair.")
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@boundaries(*GROUPS)
+def finds_a_pair(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """hasPair is true when a rank occurs at least twice"""
+    ask(student, cards, spare, played, "hasPair", answer=groups(cards, 2) >= 1)
+
+
+@check("poker-groups", cases=30, hint="Two pairs need two different ranks, each at least twice.")
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@boundaries(*GROUPS)
+def finds_two_pairs(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """hasTwoPairs is true when two ranks each occur at least twice"""
+    ask(student, cards, spare, played, "hasTwoPairs", answer=groups(cards, 2) >= 2)
+
+
+@check("poker-groups", cases=30, hint="Any rank that occurs three or more times counts.")
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@boundaries(*GROUPS)
+def finds_three_of_a_kind(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """hasThreeOfAKind is true when a rank occurs at least three times"""
+    ask(student, cards, spare, played, "hasThreeOfAKind", answer=groups(cards, 3) >= 1)
+
+
+@check("poker-groups", cases=30, hint="Any rank that occurs four or more times counts.")
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@boundaries(*GROUPS)
+def finds_four_of_a_kind(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """hasFourOfAKind is true when a rank occurs at least four times"""
+    ask(student, cards, spare, played, "hasFourOfAKind", answer=groups(cards, 4) >= 1)
+
+
+@check("hand-type", cases=100, hint="Test for the types from the highest down, and return the first that applies.")
+@given(cards=poker_hands(5), spare=SPARE, played=PLAYED)
+@boundaries(*GROUPS, least=5)
+def names_the_best_type(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+    """handType returns the highest constant that applies"""
+    applies = {
+        HIGH_CARD: True,
+        PAIR: groups(cards, 2) >= 1,
+        TWO_PAIRS: groups(cards, 2) >= 2,
+        THREE_OF_A_KIND: groups(cards, 3) >= 1,
+        FLUSH: is_flush(cards),
+        FOUR_OF_A_KIND: groups(cards, 4) >= 1,
+    }
+    ask(student, cards, spare, played, "handType", answer=max(kind for kind in applies if applies[kind]))
