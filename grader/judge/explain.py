@@ -48,7 +48,7 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     defined = binding.location if binding and not reason.transcript else None
     if defined:
         defined = type(defined)(worker.path(defined.file), defined.line, defined.function)
-    mistakes = _mistakes(runner, check, reason)
+    mistakes = _mistakes(runner, check, reason, at_field=bool(calls) and calls[-1].action == "get")
     return Failure(
         check=check.name,
         title=check.title,
@@ -86,13 +86,14 @@ def _sentences(reason: Failed, expected: str | None, actual: str | None) -> tupl
     return remark[0].upper() + remark[1:] + ".", remark
 
 
-def _mistakes(runner: Runner, check: Check, reason: Failed) -> tuple[Mistake, ...]:
+def _mistakes(runner: Runner, check: Check, reason: Failed, at_field: bool) -> tuple[Mistake, ...]:
     common = (COMMON[reason.mistake],) if reason.mistake else ()
     if reason.mistake == "does-not-compile":
         repairs = runner.worker.program.repairs
         return tuple(r.mistake for r in repairs if r.mistake and f"because {r.method} " in reason.message)[:1] or common
     suspects = [mistake for mistake in runner.plan.suite.mistakes if check.item in mistake.items]
-    if reason.mistake in _NOTHING_TO_DIAGNOSE or not suspects:
+    never_assigned = at_field and reason.mistake == "missing-member"
+    if (reason.mistake in _NOTHING_TO_DIAGNOSE and not never_assigned) or not suspects:
         return common
 
     def diagnose(session: Session) -> tuple[Mistake, ...]:

@@ -182,10 +182,13 @@ class Student:
     @contextmanager
     def preparing(self) -> Iterator[None]:
         """A failure in this block belongs to another item, so it skips the case."""
+        before, self._session.preparing = self._session.preparing, True
         try:
             yield
         except Failed as failure:
             raise Skipped(failure) from None
+        finally:
+            self._session.preparing = before
 
     @contextmanager
     def observing(self) -> Iterator[None]:

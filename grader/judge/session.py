@@ -59,10 +59,10 @@ class Session:
         self.worker, self.suite = worker, suite
         self._probes = probes
         self._class_names = [spec.name for spec in worker.assignment.classes]
-        self._fatal: dict[str, Failed] = {}
+        self._fatal: dict[tuple[str, bool], Failed] = {}
         self._live = self._case_begun = False
         self.epoch = 0
-        self.quiet = False
+        self.quiet = self.preparing = False
         self.calls: list[Call] = []
         """The calls of the current case."""
         self.steps: list[Json] = []
@@ -89,7 +89,8 @@ class Session:
 
     def perform(self, call: Call, step: list[Json], read: Callable[[Json], Any] | None = None) -> Any:
         """Make one call. `read` decodes a reply that is more than a value."""
-        key = call.member.key if call.member else ""
+        # A method that loops while it prepares a case may still get the call under test right.
+        key = (call.member.key if call.member else "", self.preparing)
         if any(ref.epoch != self.epoch for ref in refs_in((call.target, *call.arguments))):
             raise Skipped  # The object went down with its worker.
         call.quiet, call.step = self.quiet, step
@@ -98,7 +99,7 @@ class Session:
             raise self._fatal[key].with_traceback(None)
         try:
             call.reply = self._exchange(step)
-            self._raise_if_failed(call)
+            self._raise_if_failed(call, key)
             call.result = (read or self.decode)(call.reply)
         except (Stopped, wire.Malformed) as error:
             self._fatal[key] = self.accident(self.name_of(call), getattr(error, "reason", "process-died"), {})
@@ -135,7 +136,7 @@ class Session:
         self.replies += map(brief, replies)
         return replies[-1]
 
-    def _raise_if_failed(self, call: Call) -> None:
+    def _raise_if_failed(self, call: Call, key: tuple[str, bool]) -> None:
         reply = call.reply
         if not isinstance(reply, dict):
             return
@@ -150,7 +151,7 @@ class Session:
         if failure := self.failure_in(reply, self.name_of(call)):
             call.result = failure.actual if isinstance(failure.actual, Thrown) else Thrown("Throwable")
             if failure.mistake in COSTLY:
-                self._fatal[call.member.key if call.member else ""] = failure
+                self._fatal[key] = failure
             raise failure
 
     def failure_in(self, reply: Json, who: str) -> Failed | None:

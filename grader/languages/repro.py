@@ -97,7 +97,8 @@ class Dialect(ABC):
         return self.classes[declared].name if declared in self.classes else declared
 
     def arguments(self, call: Call) -> str:
-        types = [parameter.type for parameter in call.member.parameters] if call.member else []
+        assert call.member
+        types = [call.member.type] if call.action == "set" else [parameter.type for parameter in call.member.parameters]
         return ", ".join(self.literal(value, kind) for value, kind in zip(call.arguments, types, strict=False))
 
     def literal(self, value: Any, kind: str = "") -> str:

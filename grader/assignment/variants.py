@@ -1,0 +1,97 @@
+"""The solutions that come with an assignment: its reference, its template, and other right and wrong ones."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.assignment.load import SUFFIXES
+from grader.assignment.toml import TomlFile, nearest
+from grader.model.result import Result
+from grader.model.spec import Assignment
+from grader.model.submission import SourceFile
+
+FORMAT = 1
+
+
+class _Variant(Struct, forbid_unknown_fields=True):
+    name: str
+    base: str = ""
+    edits: list[tuple[str, str]] = []
+    loses: list[str] = []
+    may_lose: list[str] = []
+    mistakes: list[str] = []
+    repaired: bool = False
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    format: int
+    variants: list[_Variant] = []
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    language: str
+    files: tuple[SourceFile, ...]
+    loses: frozenset[str] = frozenset()
+    may_lose: frozenset[str] = frozenset()
+    mistakes: frozenset[str] = frozenset()
+    repaired: bool = False
+
+    def differences(self, result: Result) -> list[str]:
+        """How a result departs from what this variant must get."""
+        lost = {item.id for item in result.items if item.status == "failed"}
+        named = {mistake.id for item in result.items for mistake in item.mistakes}
+        named |= {repair.mistake.id for repair in result.repairs if repair.mistake}
+        groups = {
+            "has no verdict on": {item.id for item in result.items if item.undecided},
+            "should lose, but keeps": self.loses - lost,
+            "should keep, but loses": lost - self.loses - self.may_lose,
+            "should be told of": self.mistakes - named,
+            "is wrongly told of": named - self.mistakes if self.mistakes else set(),
+        }
+        differences = [f"{words} {', '.join(sorted(ids))}" for words, ids in groups.items() if ids]
+        if bool(result.repairs) != self.repaired:
+            differences.append("needed a repair" if result.repairs else "should need a repair")
+        return differences
+
+
+def source_files(folder: Path, language: str) -> tuple[SourceFile, ...]:
+    paths = sorted(folder.rglob("*" + SUFFIXES[language]))
+    return tuple(SourceFile(path.relative_to(folder).as_posix(), path.read_text("utf-8-sig")) for path in paths)
+
+
+def load_variants(assignment: Assignment) -> list[Variant]:
+    variants = []
+    for language in assignment.provided:
+        path = assignment.folder / "variants" / f"{language}.toml"
+        if path.is_file():
+            toml = TomlFile(path)
+            variants += [_build(toml, assignment, language, entry) for entry in toml.convert(_File, FORMAT).variants]
+    return variants
+
+
+def _build(toml: TomlFile, assignment: Assignment, language: str, entry: _Variant) -> Variant:
+    here = rf"""name\s*=\s*["']{re.escape(entry.name)}["']"""
+    items = [item.id for item in assignment.items]
+    for item in {*entry.loses, *entry.may_lose} - set(items):
+        raise toml.error(f'There is no item "{item}". {nearest(item, items)}', here, re.escape(item))
+    folder = toml.path.parent / language / (entry.base or entry.name)
+    if not folder.is_dir():
+        if entry.base or not entry.edits:
+            raise toml.error(f"There is no folder {folder}. Make it, or give edits to the reference.", here)
+        folder = assignment.folder / language
+    texts = {
+        file.path: file.text for file in source_files(folder, language) if file not in assignment.provided[language]
+    }
+    for old, new in entry.edits:
+        count = sum(text.count(old) for text in texts.values())
+        if count != 1:
+            raise toml.error(f"{old!r} occurs {count} times in {folder}. An edit must match exactly once.", here)
+        texts = {path: text.replace(old, new) for path, text in texts.items()}
+    files = tuple(SourceFile(path, text) for path, text in texts.items())
+    lists = (entry.loses, entry.may_lose, entry.mistakes)
+    loses, may_lose, mistakes = map(frozenset, lists)
+    return Variant(entry.name, language, files, loses, may_lose, mistakes, entry.repaired)

@@ -1,0 +1,53 @@
+import os
+import shutil
+import sys
+
+import pytest
+from hypothesis import settings
+from support import ROOT, close_graders, new_environment, run
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, print_blob=False)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_cache(tmp_path_factory):
+    """One cache for the whole run, and never the user's."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["PROPGRADE_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+    for name in ("PROPGRADE_DEBUG", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "FORCE_COLOR"):
+        os.environ.pop(name, None)
+    yield
+    close_graders()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=next(found, None))
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context()
+    yield context.new_page()
+    context.close()
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    done = run("-m", "hatchling", "build", "-t", "wheel", "-d", folder, command=[sys.executable], cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def installed(wheel, tmp_path_factory):
+    """The programs of a new environment in which the wheel is installed."""
+    return new_environment(tmp_path_factory.mktemp("installed"), wheel)

@@ -1,0 +1,134 @@
+"""Helpers that build submissions and grade them with real workers."""
+
+import functools
+import os
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+import zipfile
+from pathlib import Path
+
+from grader.assignment.load import load_assignment
+from grader.assignment.variants import load_variants, source_files
+from grader.intake.upload import submission_of
+from grader.judge.grading import Grader
+from grader.model.result import Student
+from grader.model.submission import SourceFile
+
+ROOT = Path(__file__).parent.parent
+GRADER = [sys.executable, "-m", "grader"]
+_graders = {}
+
+
+def grader_for(assignment, **options):
+    key = (str(assignment), *sorted(options.items()))
+    if key not in _graders:
+        _graders[key] = Grader(load_assignment(assignment), **options)
+    return _graders[key]
+
+
+def close_graders():
+    while _graders:
+        _graders.popitem()[1].close()
+
+
+def grade(files, assignment="hand", only=(), fresh=False, **options):
+    submission = submission_of(SourceFile(path, text) for path, text in files.items())
+    return grader_for(assignment, **options).grade(submission, Student("1", "Test Student"), only=only, fresh=fresh)
+
+
+@functools.cache
+def variants(assignment):
+    return {(variant.language, variant.name): variant for variant in load_variants(load_assignment(assignment))}
+
+
+def variant(name, language="python", assignment="hand"):
+    return {file.path: file.text for file in variants(assignment)[language, name].files}
+
+
+def files_in(folder, language):
+    return {file.path: file.text for file in source_files(ROOT / folder / language, language)}
+
+
+def edit(files, *pairs):
+    for old, new in zip(pairs[::2], pairs[1::2], strict=True):
+        assert sum(text.count(old) for text in files.values()) == 1, old
+        files = {path: text.replace(old, new) for path, text in files.items()}
+    return files
+
+
+def in_high_card(code):
+    """The plain Python hand, with `code` at the start of high_card."""
+    return edit(
+        variant("plain"), "        best = 0\n", "".join(f"        {line}\n" for line in [*code.split("\n"), "best = 0"])
+    )
+
+
+def lost(result):
+    return {item.id for item in result.items if item.status != "passed"}
+
+
+def item(result, item_id):
+    return next(item for item in result.items if item.id == item_id)
+
+
+def named(result):
+    return {mistake.id for item in result.items for mistake in item.mistakes}
+
+
+def write(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def run(*arguments, command=GRADER, env=None, **options):
+    return subprocess.run(
+        [*command, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        stdin=subprocess.DEVNULL,
+        timeout=400,
+        env=os.environ | (env or {}),
+        **options,
+    )
+
+
+def refusal(*arguments, **options):
+    """The one message of a command that must exit with 2."""
+    done = run(*arguments, **options)
+    assert done.returncode == 2, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return value
+
+
+def new_environment(folder, *pip_arguments, cwd=None):
+    """A virtual environment without the checkout. It borrows the dependencies, so that nothing is downloaded."""
+    venv.create(folder, symlinks=True)
+    packages = next(folder.glob("lib/python*/site-packages"))
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        if "propgrade" not in path.name and path.name not in ("grader", "__pycache__"):
+            (packages / path.name).symlink_to(path)
+    done = run("-m", "pip", "install", "--no-index", *pip_arguments, command=[folder / "bin/python"], cwd=cwd or folder)
+    assert done.returncode == 0, done.stderr
+    return folder / "bin"

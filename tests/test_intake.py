@@ -1,0 +1,100 @@
+import io
+import zipfile
+
+import pytest
+from support import grade, refusal, variant, write, write_zip
+
+from grader import api
+from grader.assignment.load import load_assignment
+from grader.intake import upload
+from grader.intake.upload import read_upload
+from grader.languages.select import select
+from grader.model.errors import UploadRefused
+
+PLAIN = variant("plain")["hand.py"]
+STUB = "class Hand:\n    def add_card(self, card):\n        raise NotImplementedError\n"
+
+
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_common_encodings_and_line_ends(tmp_path, encoding, line_end):
+    text = "# Zoë Müller\u2019s hand\n" + PLAIN
+    write(tmp_path, {"hand.py": text.replace("\n", line_end).encode(encoding)})
+    assert read_upload(tmp_path).sources[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"), [("Это моя рука для игры", "cp1251"), ("手札を表すクラスです", "shift_jis")]
+)
+def test_other_scripts_leave_the_code_intact(tmp_path, comment, encoding):
+    write(tmp_path, {"hand.py": f"# {comment}\n{PLAIN}".encode(encoding)})
+    assert read_upload(tmp_path).sources[0].text.endswith("\n" + PLAIN)
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen", "noted"),
+    [
+        ({"Lab 3/src/cards.py": PLAIN, "__MACOSX/._hand.py": b"\0\5"}, "Lab 3/src/cards.py", False),
+        ({"hand.py.txt": PLAIN}, "hand.py.txt", False),
+        ({"hand.txt": PLAIN}, "hand.txt", False),
+        ({"hand.py": STUB, "hand (1).py": PLAIN}, "hand (1).py", True),
+        ({"hand (1).py": PLAIN, "hand (2).py": PLAIN + "\n"}, "hand (2).py", True),
+        ({"hand.py": PLAIN, "hand_old.py": PLAIN + "\n"}, "hand.py", True),
+        ({"src/hand.py": PLAIN, "backup/hand.py": PLAIN + "\n"}, "src/hand.py", True),
+        ({"hand.py": PLAIN, "v1.zip": zipped({"hand.py": PLAIN + "\n"})}, "hand.py", True),
+        ({"hand.py": STUB, "work.zip": zipped({"hand.py": PLAIN})}, "work.zip/hand.py", True),
+        ({"hand.py": PLAIN, "broken.zip": b"PK"}, "hand.py", False),
+        ({"hand.py": PLAIN, "notes.py": '"""\nclass Hand:\n"""'}, "hand.py", False),
+    ],
+)
+def test_the_rule_for_choosing_a_file(tmp_path, files, chosen, noted):
+    selection = select(read_upload(write_zip(tmp_path / "upload.zip", files)), load_assignment("hand"))
+    assert selection.classes["Hand"].path == chosen
+    assert [chosen in note.text for note in selection.notes] == [True] * noted
+
+
+def test_nothing_gradable_says_what_was_looked_for_and_found(tmp_path):
+    result = api.grade(write(tmp_path, {"essay.pdf": b"%PDF", "notes.py": "x = 1"}), "hand")
+    assert (result.total, {item.status for item in result.items}) == (0, {"failed"})
+    assert all(word in result.problem.text for word in ("class Hand", "essay.pdf", "notes.py"))
+    assert "empty" in grade({}).problem.text
+
+
+def test_paths_and_links_lead_nowhere(tmp_path):
+    secret = write(tmp_path, {"secret.py": PLAIN}) / "secret.py"
+    link = zipfile.ZipInfo("link.py")
+    link.external_attr = 0o120777 << 16
+    archive = write_zip(
+        tmp_path / "upload.zip", {"../../escape.py": "x = 1", "/etc/rooted.py": "y = 2", link: str(secret)}
+    )
+    assert [file.path for file in read_upload(archive).sources] == ["escape.py", "etc/rooted.py"]
+    (write(tmp_path / "folder", {}) / "hand.py").symlink_to(secret)
+    assert read_upload(tmp_path / "folder").sources == ()
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({f"{n}.png": "" for n in range(upload.MAX_FILES + 1)}, "5,000 files"),
+        ({"zeros.bin": bytes(20 << 20)}, "200 times"),
+        ({"hand.py": "".join(f"x{n} = {n * n}\n" for n in range(80_000))}, "1 MB"),
+        ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({})})})})}, "nested"),
+        ({"d/" * 60 + "hand.py": PLAIN}, "nested"),
+    ],
+    ids=["count", "ratio", "size", "archives", "folders"],
+)
+def test_limits(tmp_path, files, cause):
+    with pytest.raises(UploadRefused, match=cause):
+        read_upload(write_zip(tmp_path / "upload.zip", files))
+
+
+def test_bad_input_gets_one_message(tmp_path):
+    write(tmp_path, {"cut.zip": zipped({"hand.py": PLAIN})[:80]})
+    assert "cannot be opened as a zip" in refusal("grade", tmp_path / "cut.zip", "-a", "hand")
+    assert "no file or folder" in refusal("grade", tmp_path / "absent", "-a", "hand")
+    assert 'no assignment "hnad"' in refusal("grade", tmp_path, "-a", "hnad")
+    assert "is a folder" in refusal("grade", tmp_path, "-a", "hand", "--json", tmp_path)

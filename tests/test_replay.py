@@ -1,0 +1,41 @@
+import json
+import shutil
+
+from support import edit, files_in, grade, grader_for, run, variant, write
+
+from grader.languages.worker import Worker
+from grader.storage import cache_folder
+
+TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
+
+
+def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
+    folder = write(tmp_path / "work", TWO_FAULTS)
+    grade(TWO_FAULTS)
+    results = []
+    for options, ci in (([], ""), (["--no-cache"], "true")):
+        run("grade", folder, "-a", "hand", "--json", tmp_path / "r.json", *options, env={"CI": ci}, cwd=tmp_path)
+        results.append(json.loads((tmp_path / "r.json").read_text()))
+    assert results[0] == results[1]
+    assert [item["repro"] for item in results[0]["items"]] == [item.repro for item in grade(TWO_FAULTS).items]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["hand.py", "r.json", "work"]
+
+
+def test_a_warm_cache_replaces_round_trips_with_one_batch_a_check(monkeypatch):
+    grade(variant("plain"))
+    requests = []
+    ask = Worker.ask
+    monkeypatch.setattr(Worker, "ask", lambda self, *arguments: requests.append(1) or ask(self, *arguments))
+    assert grade(files_in("reference/hand", "python")).total == 115
+    assert len(requests) < 5 * len(grader_for("hand").plan.checks)
+
+
+def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):
+    grade(variant("plain"))
+    cache = shutil.copytree(cache_folder() / "entries", tmp_path / "entries", ignore=shutil.ignore_patterns(".*"))
+    for number, entry in enumerate(sorted(cache.iterdir())):
+        content = entry.read_bytes()
+        entry.write_bytes([b"", content[: len(content) // 2], content[:-1] + b"?"][number % 3])
+    monkeypatch.setenv("PROPGRADE_CACHE", str(tmp_path))
+    result = grade(variant("no-space"), only=["to-string", "constructor"], cache=True)
+    assert [item.points for item in result.items] == [10, 0]

@@ -1,0 +1,101 @@
+import json
+import os
+import pty
+import subprocess
+
+import jsonschema
+import msgspec
+import pytest
+from support import GRADER, ROOT, edit, grade, run, variant, write
+
+from grader import __version__, api
+from grader.model.result import Result
+
+HOSTILE = '<img src=x onerror="document.title=1"></pre>[bold]\x1b[2J\x00\ud800'
+FAULTY = edit(variant("last-of-a-tie"), 'return "[" + text + "]"', f"raise ValueError({HOSTILE!a})  # <b>\x1b[2J")
+
+
+@pytest.fixture
+def report(page, tmp_path):
+    (tmp_path / "report.html").write_text(api.render_html(grade(FAULTY, coverage="lines")), "utf-8")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "report.html").as_uri())
+    assert len(requests) == 1
+    return page
+
+
+def test_the_page_leads_with_the_score_and_opens_the_failures(report):
+    assert report.locator(".figures").inner_text().split()[:4] == ["Score", "80", "/", "100"]
+    assert report.locator("h2").all_inner_texts() == ["Required items", "Extra credit", "hand.py"]
+    assert [row.get_attribute("id") for row in report.locator("details[open]").all()] == [
+        "item-to-string",
+        "item-high-card",
+    ]
+    assert report.locator("#item-high-card .status").inner_text() == "failed"
+
+
+def test_student_text_stays_text(report):
+    assert report.locator("img").count() == 0
+    assert '<img src=x onerror="document.title=1"></pre>' in report.locator("#item-to-string").inner_text()
+    assert "\x1b" not in report.content()
+
+
+def test_unreached_lines_are_marked_in_words(report):
+    marked = [" ".join(text.split()) for text in report.locator(".unreached").all_inner_texts()]
+    assert marked[0] == "never reached total = 0"
+    assert len(marked) == 4
+
+
+def test_the_page_works_by_keyboard_on_a_phone_in_the_dark_and_in_print(report):
+    report.locator("#item-high-card summary").focus()
+    report.keyboard.press("Enter")
+    assert not report.locator("#item-high-card pre").is_visible()
+    report.keyboard.press("Enter")
+    report.set_viewport_size({"width": 340, "height": 700})
+    assert report.evaluate("document.documentElement.scrollWidth") <= 340
+    inks = []
+    for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
+        report.emulate_media(media=media, color_scheme=scheme)
+        inks.append(report.evaluate("getComputedStyle(document.body).color"))
+    assert inks[0] == inks[2] != inks[1]
+
+
+def on_a_terminal(command, **variables):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(command, stdout=theirs, env=os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables):
+        os.close(theirs)
+        output = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                output += chunk
+        except OSError:
+            pass
+    os.close(ours)
+    return output.decode()
+
+
+def test_the_terminal_is_plain_unless_colour_is_wanted(tmp_path):
+    arguments = ["grade", write(tmp_path, FAULTY), "-a", "hand"]
+    piped = run(*arguments)
+    assert piped.returncode == 0
+    assert "80/100" in piped.stdout
+    assert "[bold]\\x1b[2J" in piped.stdout
+    assert "\x1b" not in piped.stdout + on_a_terminal([*GRADER, *arguments], NO_COLOR="1")
+    coloured = on_a_terminal([*GRADER, *arguments])
+    assert "\x1b[31m" in coloured
+    assert "\x1b[2J" not in coloured
+
+
+def test_the_api_the_command_and_the_schema_agree(tmp_path):
+    folder = write(tmp_path / "ana", variant("no-space"))
+    run("grade", folder, "-a", "hand", "--json", tmp_path / "new" / "result.json")
+    text = (tmp_path / "new" / "result.json").read_text()
+    assert Result.from_json(text) == api.grade(folder, "hand")
+    schema = json.loads((ROOT / "docs/result.schema.json").read_text())
+    jsonschema.validate(json.loads(text), schema)
+    assert schema == json.loads(json.dumps(msgspec.json.schema(Result))), "run: make schema"
+
+
+def test_version():
+    assert run("--version").stdout == f"propgrade {__version__}\n"
