@@ -46,15 +46,18 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             partial.unlink()
 
 
+def wanted_cache_folder() -> Path:
+    return Path(os.environ.get("PROPGRADE_CACHE") or platformdirs.user_cache_dir("propgrade")).resolve()
+
+
 def cache_folder() -> Path:
     """The user's cache, or a private temporary folder when that cannot be written."""
-    return _writable_folder(os.environ.get("PROPGRADE_CACHE") or platformdirs.user_cache_dir("propgrade"))
+    return _writable_folder(wanted_cache_folder())
 
 
 @functools.cache
-def _writable_folder(wanted: str) -> Path:
+def _writable_folder(folder: Path) -> Path:
     with contextlib.suppress(OSError):
-        folder = Path(wanted).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
             return folder

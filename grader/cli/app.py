@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from grader import __version__
-from grader.cli import authoring, grading
+from grader.cli import authoring, grading, machine
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -27,3 +27,4 @@ def _root(
 
 app.command()(grading.grade)
 app.command()(authoring.cases)
+app.command()(machine.doctor)

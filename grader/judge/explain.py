@@ -35,7 +35,7 @@ def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcom
 def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     reason, calls, worker = outcome.reason, outcome.calls, runner.worker
     assert isinstance(reason, Failed)
-    dialect = worker.language.dialect(worker.language, worker.bindings, worker.program.classes)
+    dialect = worker.language.dialect(worker.language, worker.bindings, worker.program)
     actual = reason.actual
     if actual is UNSTATED and isinstance(reason.expected, Thrown) and calls:
         actual = calls[-1].result if calls[-1].member and calls[-1].member.type != "void" else UNSTATED

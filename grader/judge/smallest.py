@@ -23,7 +23,8 @@ _WHATEVER_THE_INPUT = {"not-started", "missing-member", "wrong-signature", "does
 def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome) -> Outcome:
     """The outcome to show in place of `first`, with only the calls that it needs."""
     assert isinstance(first.reason, Failed)
-    if first.reason.mistake in COSTLY | _WHATEVER_THE_INPUT:
+    unbound = bool(first.calls) and first.calls[-1].reply == {"missing": True}
+    if unbound or first.reason.mistake in COSTLY | _WHATEVER_THE_INPUT:
         return replace(first, calls=essential(first.calls))
     shrunk = runner.in_session(lambda session: _shrunk(session, check, first)) if check.strategies else None
     for case in [cases[first.index]] if shrunk is None else [shrunk, cases[first.index]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from grader.model.calls import Json
 from grader.model.result import Location, Note, Repair
@@ -58,6 +58,8 @@ class Selection:
     classes: dict[str, Place]
     main: str | None
     notes: list[Note]
+    left_out: frozenset[str]
+    """What the upload's other files offer."""
 
 
 @dataclass
@@ -77,6 +79,11 @@ class Program:
     """What to try if loading kills the worker."""
     single_use: bool = False
     """Each fresh state needs a new process."""
+    time_factor: float = 1
+    lines: dict[tuple[str, str], int] = field(default_factory=dict)
+    """By file and name, where each method starts, if the worker cannot say."""
+    compares_strings: bool = False
+    """It tells equal strings apart, so a repro must build its strings as the worker does."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,8 @@ class Binding:
     mistake: str = ""
     problem: str = ""
     location: Location | None = None
-    private: bool = False
+    found: dict[str, Json] = field(default_factory=dict)
+    """The worker's description of it."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,8 @@ class Preparation:
     assignment: Assignment
     launcher: Launcher
     coverage: Coverage
+    tools: dict[str, Any] = field(default_factory=dict)
+    """What a language keeps warm from one submission to the next."""
 
 
 class Language(Protocol):

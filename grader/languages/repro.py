@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.languages.base import Binding, Language, Place
+from grader.languages.base import Binding, Language, Program
 from grader.model.calls import Call, Constant, New, Opaque, Ref, Thrown
 
 MAX_SHOWN = 200
@@ -39,8 +39,9 @@ class Dialect(ABC):
     null: str
     booleans: tuple[str, str]
 
-    def __init__(self, language: Language, bindings: dict[str, Binding], classes: dict[str, Place]) -> None:
-        self._language, self.bindings, self.classes = language, bindings, classes
+    def __init__(self, language: Language, bindings: dict[str, Binding], program: Program) -> None:
+        self._language, self.bindings = language, bindings
+        self.classes, self.compares_strings = program.classes, program.compares_strings
         self.names: dict[Ref, str] = {}
         self._taken: set[str] = set()
 
@@ -82,10 +83,14 @@ class Dialect(ABC):
                     after.append(self.print(name, parameter.type))
                     arguments[index] = Constant(name)
             call = Call(call.action, call.class_name, call.member, call.target, tuple(arguments))
-        kind = call.member.type if call.member and call.action in ("call", "get") else "void"
+        kind = self.result_type(call) if call.action in ("call", "get") else "void"
         expression = self.expression(call)
         shown = call.action == "fields" or kind != "void"
         return [*lines, self.print(expression, kind) if shown else self.statement(expression), *after]
+
+    def result_type(self, call: Call) -> str:
+        assert call.member
+        return call.member.type
 
     def variable(self, basis: str) -> str:
         base = self.variable_name(basis)
@@ -96,9 +101,10 @@ class Dialect(ABC):
     def class_name(self, declared: str) -> str:
         return self.classes[declared].name if declared in self.classes else declared
 
-    def arguments(self, call: Call) -> str:
+    def arguments(self, call: Call, types: Sequence[str] | None = None) -> str:
+        """`types` are the student's, where they may differ from the declared ones."""
         assert call.member
-        types = [call.member.type] if call.action == "set" else [parameter.type for parameter in call.member.parameters]
+        types = types or [parameter.type for parameter in call.member.parameters] or [call.member.type]
         return ", ".join(self.literal(value, kind) for value, kind in zip(call.arguments, types, strict=False))
 
     def literal(self, value: Any, kind: str = "") -> str:
@@ -134,7 +140,7 @@ class Dialect(ABC):
             return "{" + ", ".join(sorted(map(self._show, value))) + "}"
         if isinstance(value, dict):
             return "{" + ", ".join(f"{self._show(key)}: {self._show(part)}" for key, part in value.items()) + "}"
-        return str(value) if hasattr(value, "as_constructed") else self.literal(value)
+        return str(value) if hasattr(value, "as_constructed") else self.literal(value, "shown")
 
     def safe_comment(self, text: str) -> str:
         return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)

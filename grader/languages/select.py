@@ -74,7 +74,9 @@ class _Chooser:
                 if helpers and name not in offered:
                     files.append(max(helpers, key=lambda helper: self._rank_of(helper, name, 1)))
                     offered |= self._outlines[files[-1]].offers
-        return Selection(self._language, files, self._classes, self._main.path if self._main else None, self._notes)
+        left_out = frozenset().union(*(outline.offers for outline in self._outlines.values())) - offered
+        main = self._main.path if self._main else None
+        return Selection(self._language, files, self._classes, main, self._notes, left_out)
 
     def _choose_class(self, spec: ClassSpec) -> None:
         declared = {loose(member.name) for member in spec.members}

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 
 import msgspec
 
@@ -10,6 +11,7 @@ from grader.languages.base import Binding, Language, Preparation, Program
 from grader.model.calls import Json
 from grader.model.errors import GraderError
 from grader.model.result import Location, Note
+from grader.model.spec import Member
 from grader.sandbox.process import Process, Stopped
 
 START_SECONDS = 20
@@ -59,7 +61,7 @@ class Worker:
         self._descriptions = reply["classes"]
         for key, member in self.assignment.members.items():
             if member.owner in self._descriptions:
-                self.bindings[key] = self.language.bind(member, self._descriptions[member.owner], self.program.classes)
+                self.bindings[key] = self._bind(member)
             else:
                 problem = f"No class {member.owner} could be loaded from the upload."
                 self.bindings[key] = Binding(member.name, mistake="missing-member", problem=problem)
@@ -73,6 +75,12 @@ class Worker:
                 text = f"Skipped a statement outside any method ({trace[-1]}): {error['raised'][0]}: {error['message']}"
                 self.notes.append(Note("skipped-statement", text))
         del self.notes[3:]
+
+    def _bind(self, member: Member) -> Binding:
+        binding = self.language.bind(member, self._descriptions[member.owner], self.program.classes)
+        path = self.program.classes[member.owner].path
+        line = self.program.lines.get((path, binding.name))
+        return replace(binding, location=Location(path, line, binding.name)) if line else binding
 
     def _describe(self) -> Json:
         self.fresh()
@@ -116,7 +124,7 @@ class Worker:
         assert self._process is not None
         try:
             self._process.send(request if isinstance(request, bytes) else msgspec.json.encode(request))
-            line = self._process.receive(self.assignment.limits.call_seconds * time_factor)
+            line = self._process.receive(self.assignment.limits.call_seconds * time_factor * self.program.time_factor)
             self._meter(self._process)
             return msgspec.json.decode(line)
         except (Stopped, msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -9,5 +9,9 @@ class UploadRefused(InputError):
     """An upload cannot be opened, or is past a limit."""
 
 
+class MissingTool(InputError):
+    """This machine lacks a program that a submission needs."""
+
+
 class GraderError(Exception):
     """The grader broke, through no fault of the student. Commands exit with 3."""

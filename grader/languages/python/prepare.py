@@ -12,6 +12,7 @@ from grader.languages.base import Place, Preparation, Program, Selection
 from grader.languages.python.outline import outline
 from grader.languages.python.repair import first_error, repaired
 from grader.model.calls import Json
+from grader.model.spec import Limits
 from grader.sandbox.launcher import PYTHON_ENVIRONMENT, Launch, python_command
 
 _SERVER = "grader.worker.python.serve"
@@ -20,7 +21,14 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import,
 
 def prepare(selection: Selection, preparation: Preparation) -> Program:
     assignment = preparation.assignment
-    program = Program(_launch(preparation), {}, {}, None, {}, single_use=preparation.launcher.portable)
+    program = Program(
+        python_launch(assignment.limits, bool(preparation.coverage)),
+        {},
+        {},
+        None,
+        {},
+        single_use=preparation.launcher.portable,
+    )
     texts = {}
     for file in selection.files:
         if not (error := first_error(file.text)):
@@ -57,8 +65,7 @@ def prepare(selection: Selection, preparation: Preparation) -> Program:
     return program
 
 
-def _launch(preparation: Preparation) -> Launch:
-    limits = preparation.assignment.limits
+def python_launch(limits: Limits, coverage: bool) -> Launch:
     memory, file_size = limits.memory_mb << 20, limits.file_mb << 20
     library = os.path.dirname(os.__file__)
     return Launch(
@@ -66,7 +73,7 @@ def _launch(preparation: Preparation) -> Launch:
         readable=[library, os.path.join(sys.base_prefix, sys.platlibdir), sysconfig.get_config_var("DESTSHARED") or ""],
         address_space=memory,
         file_size=file_size,
-        modules=[_SERVER, *(["grader.worker.python.tracing"] if preparation.coverage else [])],
+        modules=[_SERVER, *(["grader.worker.python.tracing"] if coverage else [])],
         environment=PYTHON_ENVIRONMENT,
     )
 

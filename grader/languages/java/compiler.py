@@ -1,0 +1,82 @@
+"""The judge's side of the warm compiler."""
+
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Struct
+
+from grader.languages.java.jdk import Toolchain, find_jdk, worker_jar
+from grader.model.errors import GraderError
+from grader.sandbox.launcher import Launcher
+from grader.sandbox.process import Process, Stopped
+
+COMPILE_SECONDS = 30
+HEAP_MB = 256
+
+
+class Diagnostic(Struct, frozen=True):
+    file: str
+    offset: int
+    code: str
+    message: str
+
+
+class Compiled(Struct):
+    errors: list[Diagnostic] = []
+    syntax: bool = False
+    """The errors are the parser's, so all but a file's first may only follow from it."""
+    overwhelmed: bool = False
+    code: dict[str, str] = {}
+    statements: list[tuple[str, int]] = []
+    compares_strings: bool = False
+
+
+@dataclass(frozen=True)
+class Options:
+    provided: dict[str, str]
+    record: list[str]
+    """The classes whose methods get recording wrappers."""
+    coverage: bool
+
+
+class Compiler:
+    def __init__(self, launcher: Launcher) -> None:
+        jdk = find_jdk()
+        self.toolchain = Toolchain(jdk, worker_jar(jdk), launcher.portable)
+        self._launcher = launcher
+        self._process: Process | None = None
+
+    def compile(self, sources: dict[str, str], options: Options) -> Compiled:
+        request = msgspec.json.encode({"sources": sources, **vars(options)})
+        try:
+            return self._ask(request)
+        except Stopped as stop:
+            if stop.reason == "endless-loop":
+                return Compiled(overwhelmed=True)
+        try:
+            return self._ask(request)  # The first process may have been ended from outside.
+        except Stopped:
+            raise GraderError("The Java compiler stopped without an answer.") from None
+
+    def _ask(self, request: bytes) -> Compiled:
+        process, self._process = self._process or self._start(), None
+        try:
+            process.send(request)
+            compiled = msgspec.json.decode(process.receive(COMPILE_SECONDS), type=Compiled)
+            self._process = None if compiled.overwhelmed else process
+            return compiled
+        finally:
+            if self._process is None:
+                process.stop()
+
+    def _start(self) -> Process:
+        process, _ = self._launcher.start(self.toolchain.launch("Compiler", HEAP_MB, 1, "-Xss4m"))
+        try:
+            greeting = process.receive(COMPILE_SECONDS)
+        except Stopped:
+            greeting = b""
+        if greeting != b"{}":
+            detail = greeting.decode(errors="replace") or process.log()
+            process.stop()
+            raise GraderError(f"The Java compiler did not start. {detail}")
+        return process

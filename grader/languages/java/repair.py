@@ -1,0 +1,129 @@
+"""Set aside the methods of a Java file that do not compile. The real compiler judges every step."""
+
+import re
+from collections.abc import Collection
+
+from grader.languages import repairs
+from grader.languages.java.braces import Damage, damages
+from grader.languages.java.compiler import Diagnostic
+from grader.languages.java.outline import Span, line_at, mask, spans
+from grader.languages.java.packages import PACKAGE
+from grader.languages.repairs import CompileError
+from grader.model.result import Repair
+from grader.model.spec import Member
+from grader.model.submission import SourceFile
+
+_SET_ASIDE = "propgrade.Hooks.setAside"
+_UNFINISHED = ("missing.ret.stmt", "illegal.start.of.expr", "not.stmt")
+_LIST_METHOD = re.compile(r"symbol: method (size|add|get|set|remove|length|isEmpty|contains|clear)\(.*\[\]$")
+
+
+class Mender:
+    """One file's text, as it is mended round by round. Every line keeps its number."""
+
+    def __init__(self, file: SourceFile, text: str, declared: Collection[Member]) -> None:
+        self.file, self.text = file, text
+        self.repairs: list[Repair] = []
+        self.first_error: CompileError | None = None
+        self.removed: set[str] = set()
+        """Methods whose very header is gone, so that their callers cannot compile either."""
+        self._declared = {(member.owner, member.name): member for member in declared if member.kind != "field"}
+        self._tries: dict[int, int] = {}
+
+    def error(self, diagnostic: Diagnostic) -> CompileError:
+        lines = [" ".join(line.split()) for line in diagnostic.message.split("\n")[:3]]
+        message = re.sub(rf"\b({PACKAGE}|java\.lang)\.", "", "; ".join(lines))
+        mistake = "unfinished-method" if diagnostic.code.endswith(_UNFINISHED) else "does-not-compile"
+        mistake = "list-method-on-array" if _LIST_METHOD.search(message) else mistake
+        return CompileError(line_at(self.text, diagnostic.offset), message, mistake)
+
+    def mend(self, diagnostics: list[Diagnostic], syntax: bool, gone: Collection[str]) -> bool:
+        """Take one step, or say that none is possible. `gone` names what was removed, here or in other files."""
+        first = self.error(diagnostics[0])
+        self.first_error = self.first_error or first
+        masked = mask(self.text)
+        if masked.count("{") != masked.count("}"):
+            found = damages(masked)
+            for damage in reversed(found):
+                self._mend_braces(damage, first)
+            return bool(found)
+        methods = spans(masked)[1]
+        broken: dict[Span, Diagnostic] = {}
+        for diagnostic in diagnostics[:1] if syntax else diagnostics:
+            if method := next((span for span in methods if span.start <= diagnostic.offset < span.end), None):
+                broken.setdefault(method, diagnostic)
+            elif self._drop_import(masked, diagnostic):
+                return True
+        for method, diagnostic in list(broken.items()):
+            if diagnostic.code.endswith("already.defined") and diagnostic.offset < method.brace:
+                # Which of two definitions was meant would be a guess.
+                broken |= {
+                    twin: diagnostic for twin in methods if (twin.name, twin.owner) == (method.name, method.owner)
+                }
+        for method, diagnostic in sorted(broken.items(), key=lambda pair: -pair[0].start):
+            cause = next((name for name in sorted(gone) if re.search(rf"\b{name}\b", diagnostic.message)), "")
+            in_header = method.start <= diagnostic.offset <= method.brace
+            self._set_aside(method, self.error(diagnostic), in_header, cause)
+        return bool(broken)
+
+    def _set_aside(self, method: Span, error: CompileError, in_header: bool, cause: str = "", closers: int = 0) -> None:
+        """First keep the student's header, then try the declared one, and at last leave the method out."""
+        first_line = line_at(self.text, method.start)
+        tried = self._tries.get(first_line, 0)
+        declared = self._declared.get((method.owner, method.name))
+        step = self._tries[first_line] = max(tried + 1, 2 if in_header else 1)
+        body = f'{{ throw {_SET_ASIDE}("{cause or method.name}"); }}'
+        if step == 1:
+            new = mask(self.text)[method.start : method.brace] + body
+        elif step == 2 and declared:
+            new = f"public {signature(declared, named=True)} {body}"
+        else:
+            new = ""
+            self.removed |= {method.name} - {"", method.owner}
+        if not tried and not cause:
+            lines = range(first_line, line_at(self.text, method.end) + 1)
+            self.repairs.append(repairs.set_aside(self.file, error, method.name or "a method", lines, "//"))
+        self._replace(method.start, method.end, new + "}" * closers)
+
+    def _mend_braces(self, damage: Damage, error: CompileError) -> None:
+        method, masked = damage.method, mask(self.text)
+        if not damage.intact:
+            message = f"the braces of {method.name} do not match (the compiler says: {error.message})"
+            error = CompileError(line_at(self.text, method.start), message)
+            self._set_aside(method, error, in_header=False, closers=damage.closers)
+            return
+        present = [offset for offset in range(method.end, damage.stop) if masked[offset] == "}"]
+        missing = damage.closers - len(present) + masked.count("{", method.end, damage.stop)
+        if missing > 0:
+            end = len(masked[: damage.stop].rstrip())
+            after = line_at(self.text, end) + 1
+            error = CompileError(error.line, error.message, "last-brace-missing")
+            action = "Closed the missing last brace."
+            self.repairs.append(repairs.repair(self.file, error, action, range(after, after), "}" * missing))
+            self._replace(end, end, "}" * missing)
+        for offset in present[missing:] if missing < 0 else ():
+            line = line_at(self.text, offset)
+            action = "Removed a closing brace that closes nothing."
+            self.repairs.append(repairs.repair(self.file, error, action, range(line, line + 1), ""))
+            self._replace(offset, offset + 1, " ")
+
+    def _drop_import(self, masked: str, diagnostic: Diagnostic) -> bool:
+        for found in re.finditer(r"\bimport\b[^;\n{]*;?", masked):
+            if found.start() <= diagnostic.offset <= found.end():
+                error = self.error(diagnostic)
+                action = "Left out an import that does not compile."
+                self.repairs.append(repairs.repair(self.file, error, action, range(error.line, error.line + 1), ""))
+                self.removed.update(re.findall(r"\b[A-Z]\w*", found[0]))
+                self._replace(*found.span(), "")
+                return True
+        return False
+
+    def _replace(self, start: int, end: int, new: str) -> None:
+        lost_lines = self.text.count("\n", start, end) - new.count("\n")
+        self.text = self.text[:start] + new + "\n" * lost_lines + self.text[end:]
+
+
+def signature(member: Member, named: bool = False) -> str:
+    parameters = ", ".join(parameter.type + f" {parameter.name}" * named for parameter in member.parameters)
+    result = "" if member.kind == "constructor" else f"{'static ' * member.static}{member.type} "
+    return f"{result}{member.name}({parameters})"
