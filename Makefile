@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schema
+.PHONY: demo test lint schema damage
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -27,3 +27,6 @@ lint: $(BIN)/.installed-dev
 
 schema: $(BIN)/.installed
 	$(BIN)/python -c "import json, msgspec, grader.api; print(json.dumps(msgspec.json.schema(grader.api.Result), indent=1))" > docs/result.schema.json
+
+damage: $(BIN)/.installed-dev
+	$(BIN)/python tests/damage.py 200

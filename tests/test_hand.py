@@ -11,13 +11,15 @@ from grader.judge.cases import out_of_date
 PYTHON_VARIANTS = [name for language, name in variants("hand") if language == "python"]
 
 
-def test_the_reference_earns_everything():
-    result = grade(files_in("reference/hand", "python"))
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_the_reference_earns_everything(language):
+    result = grade(files_in("reference/hand", language))
     assert (result.score, result.extra_credit, result.total, len(result.items)) == (100, 15, 115, 15)
 
 
-def test_the_template_earns_nothing_and_reads_as_not_started():
-    result = grade(files_in("student_template/hand", "python"))
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_the_template_earns_nothing_and_reads_as_not_started(language):
+    result = grade(files_in("student_template/hand", language))
     assert result.total == 0
     assert all(item.not_started for item in result.items)
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import zipfile
 
@@ -15,7 +16,9 @@ def test_the_installed_package_grades_outside_the_checkout(installed, tmp_path):
         "site-packages"
         in run("-c", "import grader; print(grader.__file__)", command=[installed / "python"], cwd=tmp_path).stdout
     )
-    for folder, total in (("reference", 115), ("student_template", 0)):
-        submission = ROOT / folder / "hand/python"
+    for (folder, total), language in itertools.product(
+        (("reference", 115), ("student_template", 0)), ("python", "java")
+    ):
+        submission = ROOT / folder / "hand" / language
         run("grade", submission, "-a", "hand", "--json", "r.json", command=[installed / "grader"], cwd=tmp_path)
         assert json.loads((tmp_path / "r.json").read_text())["total"] == total

@@ -41,10 +41,14 @@ def blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+def _blanked(match: re.Match[str]) -> str:
+    return blank(match[0])
+
+
 @functools.lru_cache(maxsize=32)
 def mask(text: str) -> str:
     """The text with comments and literals blanked, so that nothing inside them looks like code."""
-    return _TEXT.sub(lambda match: blank(match[0]), text)
+    return _TEXT.sub(_blanked, text)
 
 
 def line_at(text: str, offset: int) -> int:
@@ -91,7 +95,9 @@ def spans(masked: str) -> tuple[list[Span], list[Span]]:
                 classes.append(Span(declared[1], first, brace, end, owner))
                 regions.append((brace + 1, end - 1, declared[1]))
             elif owner and plain.strip() not in ("", "static"):
-                methods.append(Span(method_name(header), first, brace, end, owner))
+                # A field that lacks its semicolon runs on into the next header, but is no part of that method.
+                run_on = re.search(r"\w[ \t]*\n\s*(?=public|private|protected)", _ANNOTATION.sub(_blanked, header))
+                methods.append(Span(method_name(header), start + run_on.end() if run_on else first, brace, end, owner))
             start = end
     return classes, methods
 

@@ -11,9 +11,11 @@ _PACKAGE = re.compile(r"\A\s*package\s+([\w.\s]+?)\s*;")
 _IMPORT = re.compile(r"\bimport\s+(static\s+)?([\w.]+?)(\.\*)?\s*;")
 
 
-def package_of(text: str) -> str:
-    declared = _PACKAGE.search(mask(text))
-    return declared[1] if declared else ""
+def packages_in(text: str, classes: Collection[str]) -> set[str]:
+    """The file's own package, and those from which it imports the submission's classes."""
+    masked = mask(text)
+    imported = [found[2].rpartition(".") for found in _IMPORT.finditer(masked)]
+    return {*_PACKAGE.findall(masked), *(package for package, _, name in imported if name in classes)}
 
 
 def repackaged(text: str, classes: Collection[str], packages: Collection[str]) -> str:

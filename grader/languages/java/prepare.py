@@ -6,7 +6,7 @@ from grader.languages import repairs
 from grader.languages.base import Preparation, Program, Selection
 from grader.languages.java.compiler import Compiled, Compiler, Options
 from grader.languages.java.outline import mask, outline
-from grader.languages.java.packages import PACKAGE, package_of, repackaged, without_classes, without_main
+from grader.languages.java.packages import PACKAGE, packages_in, repackaged, without_classes, without_main
 from grader.languages.java.repair import Mender
 from grader.languages.repairs import CompileError
 from grader.model.errors import InputError
@@ -60,7 +60,7 @@ def _sources(selection: Selection, preparation: Preparation) -> tuple[dict[str, 
     homes = {name: "" for file in provided for name in outline(file).classes}
     homes |= {place.name: place.path for place in selection.classes.values()}
     classes = {*homes, *(name for file in selection.files for name in outline(file).classes)}
-    packages = {package_of(file.text) for file in selection.files}
+    packages = {package for file in selection.files for package in packages_in(file.text, classes)}
     menders = {}
     for number, file in enumerate(selection.files):
         text = without_classes(file.text, [name for name, path in homes.items() if path != file.path])

@@ -1,0 +1,80 @@
+import damage
+import pytest
+from support import edit, files_in, grade, lost, run, variant, write
+
+from grader import api
+
+JAVA, PYTHON = variant("plain", "java"), variant("plain")
+SOME = ["get-num-cards", "high-card", "num-cards-of-rank", "has-flush", "poker-groups", "hand-type"]
+LAST = "? 2 : 1;\n    }\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "loses"),
+    [
+        (edit(JAVA, LAST, "? 2 : 1;\n"), "hand-type"),
+        (edit(JAVA, LAST, "? 2 : 1;\n}\n"), ""),
+        (edit(JAVA, LAST, LAST + "}\n"), ""),
+        (edit(JAVA, "best = i;\n        }", "best = i;"), "high-card"),
+        (edit(JAVA, "cards[best];\n    }", "cards[best];"), "high-card"),
+        (edit(JAVA, "highCard() {", "highCard()"), "high-card"),
+        (edit(JAVA, "highCard() {", "highCard(); {"), "high-card"),
+        (edit(JAVA, "Card highCard", "Crad highCard"), "high-card"),
+        (edit(JAVA, "int best = 0;", 'int best = 0; String s = "🂡{;'), "high-card"),
+        (edit(JAVA, "if (most >= 4) return 5;", "if (most >= 4) { return 5;"), "hand-type"),
+        (edit(JAVA, "int[] tally()", "int[] tally(Unknown)"), "poker-groups hand-type"),
+        (edit(JAVA, "public class", "import java.utl.List;\npublic class"), ""),
+        (edit(JAVA, LAST, LAST[:-2] + "    public static void main(String[] a) { new Hand() }\n}"), ""),
+        (edit(PYTHON, "def high_card(self):", "def high_card(self)"), "high-card"),
+        (edit(PYTHON, "        best = 0\n", "        best = (0\n"), "high-card"),
+        (edit(PYTHON, "        best = 0\n", '        """Unclosed\n        best = 0\n'), "high-card"),
+        (edit(PYTHON, "        best = 0\n", "\tbest = 0\n"), "high-card"),
+        ({"hand.py": PYTHON["hand.py"] + "\nif __name__ == '__main__':\n    print 'hello'\n"}, ""),
+    ],
+    ids=lambda value: value if isinstance(value, str) else next(iter(value)),
+)
+def test_one_cause_is_one_repair_and_one_penalty(files, loses):
+    result = grade(files, only=SOME)
+    assert (lost(result), len(result.repairs)) == (set(loses.split()), 1)
+    assert result.total == result.score + result.extra_credit - 5
+
+
+def test_errors_of_every_phase_are_found_and_charged_once():
+    files = edit(
+        JAVA, "int best = 0;", "int best = 0", "return numCards;", "return size;", "        return true;\n", ""
+    )
+    result = grade(files, only=SOME)
+    assert [repair.method for repair in result.repairs] == ["getNumCards", "highCard", "hasFlush"]
+    assert (lost(result), len(result.penalties)) == ({"get-num-cards", "high-card", "has-flush"}, 1)
+
+
+@pytest.mark.parametrize(
+    ("files", "line"),
+    [(edit(JAVA, "private int numCards;", "private int numCards"), 3), (edit(PYTHON, "class Hand:", "class Hand"), 4)],
+)
+def test_damage_outside_methods_is_a_zero_with_the_first_error(files, line):
+    result = grade(files)
+    assert (result.total, result.problem.id) == (0, "does-not-compile")
+    assert f"line {line}, does not compile" in result.problem.text
+    assert "without guessing" in result.problem.text
+
+
+def test_the_instructor_sets_the_policy_and_the_report_opens_with_the_repair(tmp_path):
+    folder = write(tmp_path, variant("last-brace-missing", "java"))
+    assert api.grade(folder, "hand", repair=False).total == 0
+    shown = run("grade", folder, "-a", "hand", "--repair-penalty", "2.5").stdout
+    assert (
+        shown.index("reached end of file") < shown.index("+}") < shown.index("Penalty      -2.5") < shown.index("112.5")
+    )
+
+
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_damaged_tokens_never_break_the_grader(language):
+    original = files_in("reference/hand", language)[damage.FILES[language]]
+    results = [
+        grade({damage.FILES[language]: text}, only=["get-num-cards"])
+        for text, _ in damage.damaged_files(language, 40)
+        if text != original
+    ]
+    assert not any(result.undecided for result in results)
+    assert sum(result.score > 0 for result in results) >= 30
