@@ -5,14 +5,19 @@ from hypothesis import strategies as st
 
 from grader.assignment.declarations import Value, check, mistake, probe
 from grader.assignment.verdicts import Attempt, attempt, expect, fail, raises, review, skip
+from grader.judge.dialogue import Called, Printed, Run, Typed
 from grader.judge.proxies import Field, Student, Watched
 from grader.model.calls import Constant
 
 __all__ = [
     "Attempt",
+    "Called",
     "Constant",
     "Field",
+    "Printed",
+    "Run",
     "Student",
+    "Typed",
     "Value",
     "Watched",
     "assume",

@@ -90,7 +90,7 @@ def _mistakes(runner: Runner, check: Check, reason: Failed, at_field: bool) -> t
     common = (COMMON[reason.mistake],) if reason.mistake else ()
     if reason.mistake == "does-not-compile":
         repairs = runner.worker.program.repairs
-        return tuple(r.mistake for r in repairs if r.mistake and f"because {r.method} " in reason.message)[:1] or common
+        return tuple(r.mistake for r in repairs if r.mistake and r.method in reason.message.split())[:1] or common
     suspects = [mistake for mistake in runner.plan.suite.mistakes if check.item in mistake.items]
     never_assigned = at_field and reason.mistake == "missing-member"
     if (reason.mistake in _NOTHING_TO_DIAGNOSE and not never_assigned) or not suspects:

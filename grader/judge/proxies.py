@@ -1,6 +1,6 @@
 """What a check holds in place of the student's classes and objects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from grader.assignment.toml import nearest
 from grader.assignment.verdicts import Failed, Skipped
 from grader.judge import wire
+from grader.judge.dialogue import Answer, Run, Script, converse
 from grader.judge.session import Session
 from grader.model.calls import Call, Json, New, Ref
 from grader.model.spec import Member
@@ -145,19 +146,29 @@ class Student:
         """An object to be constructed where it is used: as an argument, or as a scripted result."""
         return New(cls._name, tuple(map(self._calls.unwrap, arguments)))
 
-    def get(self, instance: Instance, field: str) -> Any:
-        """Read a declared field, private or not."""
+    def get(self, instance: Instance, field: str | Field) -> Any:
+        """Read a field, private or not: a declared one by its name, or any that `fields` gave."""
         ref = instance._ref
-        member = self._calls.member(ref.class_name, field, "field")
+        member = self._field(ref, field, "Object")
         step = ["get", ref.number, member.key]
         return self._calls.wrap(self._session.perform(Call("get", ref.class_name, member, ref), step))
 
-    def set(self, instance: Instance, field: str, value: Any) -> None:
-        """Write a declared field, private or not."""
+    def set(self, instance: Instance, field: str | Field, value: Any) -> None:
+        """Write a field, private or not."""
         ref, value = instance._ref, self._calls.unwrap(value)
-        member = self._calls.member(ref.class_name, field, "field")
+        first = value[0] if isinstance(value, list) and value else None
+        member = self._field(ref, field, f"{getattr(first, 'class_name', 'Object')}[]" if first else "Object")
         call = Call("set", ref.class_name, member, ref, (value,))
         self._session.perform(call, ["set", ref.number, member.key, wire.encode(value)])
+
+    def _field(self, ref: Ref, field: str | Field, kind: str) -> Member:
+        if isinstance(field, str):
+            return self._calls.member(ref.class_name, field, "field")
+        if field.declared:
+            return self._calls.member(ref.class_name, field.declared, "field")
+        member = Member(ref.class_name, field.name, "field", kind)
+        self._session.worker.bind_own_field(member)
+        return member
 
     def fields(self, instance: Instance) -> list[Field]:
         """The object's fields now, and its class's state. Constants are left out."""
@@ -175,9 +186,31 @@ class Student:
         """The public methods without parameters that the student added, and that could return an array."""
         self._session.recordable = False  # This comes from the student's class, not from a reply.
         ref = instance._ref
-        names = [key.partition(".") for key in self._session.worker.bindings if key not in self._calls.members]
+        bindings = self._session.worker.bindings
+        names = [key.partition(".") for key in bindings if key not in self._calls.members and bindings[key].wire]
         members = [Member(owner, name, "method", "Object") for owner, _, name in names if owner == ref.class_name]
         return [Method(self._calls, member, ref) for member in members]
+
+    def run_main(
+        self,
+        answer: Iterable[str] | Answer = (),
+        *,
+        record: Iterable[str] = (),
+        script: Mapping[str, Script] | None = None,
+    ) -> Run:
+        """Run the main program from fresh state. Objects made earlier in the case do not survive it.
+
+        `answer` is the lines to type, or a function that is given the run so far and returns the next one. `record`
+        names methods to log, as "Class.method". `script` maps such names to functions that are given the run and the
+        call, and return what the method is to return instead; a result of null is never replaced.
+        """
+        keys = [*record, *(script or {})]
+        for owner, _, name in (key.partition(".") for key in keys):
+            self._calls.member(owner, name, "method")
+        lines = iter(() if callable(answer) else answer)
+        return converse(
+            self._session, answer if callable(answer) else lambda run: next(lines, None), keys, script or {}
+        )
 
     @contextmanager
     def preparing(self) -> Iterator[None]:

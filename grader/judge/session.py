@@ -174,6 +174,8 @@ class Session:
 
     def accident(self, who: str, kind: str, reply: Json) -> Failed:
         verb = _ACCIDENT_VERBS[kind].format(message=reply.get("message", ""))
+        if kind == "does-not-compile" and reply.get("message") == who:
+            verb = "was set aside, because it does not compile"
         self.recordable = False
         if kind in COSTLY:
             self.had_costly_accident = True

@@ -82,6 +82,10 @@ class Worker:
         line = self.program.lines.get((path, binding.name))
         return replace(binding, location=Location(path, line, binding.name)) if line else binding
 
+    def bind_own_field(self, member: Member) -> None:
+        """Make a field that the student named usable like a declared one. Workers find it by that name."""
+        self.bindings.setdefault(member.key, Binding(member.name))
+
     def _describe(self) -> Json:
         self.fresh()
         description = self.ask({"op": "describe"})
@@ -120,10 +124,11 @@ class Worker:
             self.close()
 
     def ask(self, request: Json, time_factor: float = 1) -> Json:
-        """Send a request, as data or already encoded. Raises Stopped, and drops the process, if no reply comes."""
+        """Send a request: data, encoded data, or None only to listen. With no reply, drop the process and raise."""
         assert self._process is not None
         try:
-            self._process.send(request if isinstance(request, bytes) else msgspec.json.encode(request))
+            if request is not None:
+                self._process.send(request if isinstance(request, bytes) else msgspec.json.encode(request))
             line = self._process.receive(self.assignment.limits.call_seconds * time_factor * self.program.time_factor)
             self._meter(self._process)
             return msgspec.json.decode(line)

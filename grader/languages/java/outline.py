@@ -96,7 +96,9 @@ def spans(masked: str) -> tuple[list[Span], list[Span]]:
                 regions.append((brace + 1, end - 1, declared[1]))
             elif owner and plain.strip() not in ("", "static"):
                 # A field that lacks its semicolon runs on into the next header, but is no part of that method.
-                run_on = re.search(r"\w[ \t]*\n\s*(?=public|private|protected)", _ANNOTATION.sub(_blanked, header))
+                run_on = re.search(
+                    r"\S[ \t]+\w+[ \t]*\n\s*(?=public|private|protected)", _ANNOTATION.sub(_blanked, header)
+                )
                 methods.append(Span(method_name(header), start + run_on.end() if run_on else first, brace, end, owner))
             start = end
     return classes, methods

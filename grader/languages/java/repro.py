@@ -148,14 +148,20 @@ class JavaDialect(Dialect):
         return re.sub(r"^\([\w\[\]]+\) ", "", expression) + ";"
 
     def print(self, expression: str, kind: str) -> str:
-        if kind.endswith("[]"):
+        if kind == "unknown":
+            expression = f"java.util.Arrays.deepToString(new Object[] {{{expression}}})"
+        elif kind.endswith("[]"):
             expression = f"java.util.Arrays.{'deepToString' if kind.endswith('[][]') else 'toString'}({expression})"
         return f"System.out.println({expression});"
 
     def result_type(self, call: Call) -> str:
         assert call.member
         found = self.bindings[call.member.key].found
-        return "void" if call.member.type == "void" else str(found.get("type", "Object"))
+        return (
+            "void"
+            if call.member.type == "void"
+            else str(found.get("type", "unknown" if call.action == "get" else "Object"))
+        )
 
     def tolerate(self, expression: str, exception: str) -> list[str]:
         return [f"try {{ {self.statement(expression)} }} catch (Throwable ignored) {{ }}"]

@@ -59,7 +59,7 @@ def prepare(selection: Selection, preparation: Preparation) -> Program:
             for file, tree in trees.items()
         ]
         files = [{"number": number, "provided": False} | file for number, file in enumerate(provided + own)]
-        return {"files": files, "classes": {name: vars(place) for name, place in places.items()}}
+        return {"files": files, "classes": {name: vars(place) for name, place in places.items()}, "main": program.main}
 
     program.load, program.cautious_load = load(cautious=False), load(cautious=True)
     return program
@@ -105,11 +105,21 @@ class _Demos:
         self._own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
 
     def skipped(self, tree: ast.Module, cautious: bool) -> list[int]:
-        return [
-            index
-            for index, node in enumerate(tree.body)
-            if not isinstance(node, _DEFINITIONS) and (self._talks(node) or (cautious and self._may_hang(node)))
-        ]
+        skipped: list[int] = []
+        unset: set[str] = set()
+        for index, node in enumerate(tree.body):
+            if isinstance(node, _DEFINITIONS):
+                continue
+            stored = {
+                part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+            }
+            if self._talks(node) or (cautious and self._may_hang(node)) or unset & (_names(node) - stored):
+                skipped.append(index)
+                unset |= stored
+                cautious |= bool(stored)  # Once it has asked the user for something, the rest is the program.
+            else:
+                unset -= stored
+        return skipped
 
     def _talks(self, node: ast.stmt) -> bool:
         if any(isinstance(part, _DEFINITIONS) for part in ast.walk(node)):

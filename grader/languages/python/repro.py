@@ -27,7 +27,7 @@ class PythonDialect(Dialect):
         binding, arguments = self.bindings[call.member.key], self.arguments(call)
         if call.action == "new":
             return self.construct(cls, arguments)
-        match binding.wire and binding.wire["how"]:
+        match "field" if call.member.kind == "field" else binding.wire and binding.wire["how"]:
             case "field" | "attribute":
                 return f"{target}.{binding.name}" + (f" = {arguments}" if call.arguments else "")
             case "str":

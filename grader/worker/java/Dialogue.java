@@ -18,6 +18,7 @@ final class Dialogue {
     }
 
     private static final int EVENTS_PER_MESSAGE = 200;
+    private static final int UNASKED_MESSAGES = 20;
 
     private final Channel channel;
     private final Program program;
@@ -31,6 +32,7 @@ final class Dialogue {
     private boolean over;
     private boolean building;
     private int refusals;
+    private int unasked;
 
     Dialogue(Channel channel, Program program, Members members, Values values, Arguments arguments, Streams streams) {
         this.channel = channel;
@@ -126,13 +128,23 @@ final class Dialogue {
         if (streams.kept.size() > 0) events.add(streams.take());
     }
 
+    /** If the program now loops in silence, the judge has at least seen what came before. */
+    synchronized void passOnLine() {
+        if (!over && unasked++ < UNASKED_MESSAGES) flush(null, Map.of());
+    }
+
+    private void flush(String want, Map<String, Object> details) {
+        notePrinted();
+        Map<String, Object> message = Json.object("events", events, "want", want);
+        message.putAll(details);
+        channel.send(message);
+        events.clear();
+    }
+
     private synchronized Map<String, Object> ask(String want, Map<String, Object> details) {
         if (!over) {
-            notePrinted();
-            Map<String, Object> message = Json.object("events", events, "want", want);
-            message.putAll(details);
-            channel.send(message);
-            events.clear();
+            unasked = 0;
+            flush(want, details);
             Map<String, Object> answer = channel.receive();
             if (!answer.containsKey("op")) return answer;
             over = true;

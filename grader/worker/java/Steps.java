@@ -73,7 +73,9 @@ final class Steps {
         String key = (String) step.get(2);
         if (action.equals("fields")) return () -> fields(receiver(target), key);
         if (members.find(key) instanceof Method method) return call(target, key, method, step);
-        if (!(members.find(key) instanceof Field field)) return () -> MISSING;
+        String[] names = key.split("\\.");
+        Field field = action.equals("call") ? null : Members.field(program.owner(names[0]), names[1]);
+        if (field == null) return () -> MISSING;
         if (action.equals("get")) return () -> field.get(receiver(target));
         Arguments.Builder value = arguments.builder(step.get(3), field.getGenericType());
         return () -> {

@@ -30,6 +30,7 @@ final class Streams extends OutputStream {
         size += length;
         if (size > limit) throw new Accident("endless-output", "");
         if (kept != null) kept.write(data, offset, length);
+        if (Hooks.dialogue != null && length > 0 && data[offset + length - 1] == '\n') Hooks.dialogue.passOnLine();
     }
 
     /** What was kept since the last time. */

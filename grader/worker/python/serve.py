@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from grader.worker.python import streams
+from grader.worker.python.dialogue import Dialogue
 from grader.worker.python.modules import Modules, Unit
 from grader.worker.python.steps import Steps
 from grader.worker.python.structure import describe
@@ -87,16 +88,26 @@ class Worker:
 
     def _answer_until_end(self) -> NoReturn:
         while True:
-            request = self._channel.receive()
+            request = self._next_request()
             match request["op"]:
                 case "run":
                     self._channel.send(self._steps.run(request["steps"], request["order"], request["brief"]))
                 case "describe":
                     classes = {name: describe(owner) for name, owner in self._owners.items() if owner is not None}
                     self._channel.send({"classes": classes, "errors": self._modules.load_errors})
-                case "end":
-                    self._channel.send({"reached": self._tracer.finish() if self._tracer else {}})
-                    os._exit(_ENDED)
+                case "main":
+                    dialogue = Dialogue(
+                        self._channel.send, self._next_request, self._modules, self._values, self._output
+                    )
+                    dialogue.run(request, self._program, self._bindings)
+
+    def _next_request(self) -> Any:
+        """The judge may end the state at any request, even from deep inside a dialogue."""
+        request = self._channel.receive()
+        if request.get("op") == "end":
+            self._channel.send({"reached": self._tracer.finish() if self._tracer else {}})
+            os._exit(_ENDED)
+        return request
 
 
 _ENDED = 73

@@ -59,18 +59,20 @@ class Steps:
         return lambda: self._values.encode(object.__new__(cls)) if isinstance(cls, type) else MISSING
 
     def _get(self, target: int, key: str) -> Step:
-        return self._attribute(target, self._bindings.get(key), [])
+        return self._attribute(target, self._field(key), [])
 
     def _set(self, target: int, key: str, value: Any) -> Step:
-        return self._attribute(target, self._bindings.get(key), [value])
+        return self._attribute(target, self._field(key), [value])
 
-    def _attribute(self, target: int, binding: dict[str, Any] | None, arguments: list[Any]) -> Step:
+    def _field(self, key: str) -> dict[str, Any]:
+        """A field that is not declared goes by the student's own name for it."""
+        return self._bindings.get(key) or {"name": key.partition(".")[2], "how": "field"}
+
+    def _attribute(self, target: int, binding: dict[str, Any], arguments: list[Any]) -> Step:
         build = self._values.builder(arguments)
 
         def access() -> Any:
             instance = self._values.objects[target]
-            if binding is None:
-                return MISSING
             if arguments and (binding["how"] == "field" or hasattr(instance, binding["name"])):
                 return setattr(instance, binding["name"], *build())
             value = getattr(instance, binding["name"], MISSING)

@@ -15,6 +15,7 @@ class Output(io.RawIOBase):
         self.limit = limit
         self.size = 0
         self.kept: bytearray | None = None
+        self.on_line: Callable[[], None] | None = None
 
     def writable(self) -> bool:
         return True
@@ -28,6 +29,8 @@ class Output(io.RawIOBase):
             raise Accident("endless-output")
         if self.kept is not None:
             self.kept += data
+            if self.on_line and self.kept.endswith(b"\n"):
+                self.on_line()
         return len(data)
 
     def take(self) -> str:
