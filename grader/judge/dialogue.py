@@ -11,7 +11,7 @@ from grader.model.calls import Json
 from grader.model.result import TranscriptLine
 from grader.sandbox.process import Stopped
 
-MAX_EVENTS = 20_000
+MAX_EVENTS = 8000
 MAX_ENDS_OF_INPUT = 20
 MAX_TRANSCRIPT_LINES = 60
 MAX_LINE = 300
@@ -59,14 +59,15 @@ class Run:
         raise _Enough
 
     def printed(self, start: int = 0, stop: int | None = None) -> str:
-        """The output among those events."""
-        return "".join(event.text for event in self.events[start:stop] if isinstance(event, Printed))
+        """The output among those events. As on a screen, typing ends the line of the prompt."""
+        shown = (event for event in self.events[start:stop] if not isinstance(event, Called))
+        return "".join(event.text if isinstance(event, Printed) else "\n" for event in shown)
 
     @property
     def prompt(self) -> str:
         """What was printed since the last line was typed."""
         typed = (index for index in reversed(range(len(self.events))) if isinstance(self.events[index], Typed))
-        return self.printed(next(typed, 0))
+        return self.printed(next(typed, -1) + 1)
 
     def transcript(
         self,

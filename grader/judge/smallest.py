@@ -11,7 +11,7 @@ from grader.judge.inputs import OutOfBudget, shrink
 from grader.judge.plain import compact
 from grader.judge.runner import Outcome, Runner, run_cases
 from grader.judge.session import COSTLY, Session, brief
-from grader.languages.repro import essential
+from grader.languages.repro import essential, refs_in
 from grader.model.calls import Call
 from grader.sandbox.process import Stopped
 
@@ -30,7 +30,7 @@ def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome
     for case in [cases[first.index]] if shrunk is None else [shrunk, cases[first.index]]:
         alone = runner.in_session(partial(run_cases, check=check, cases=[case]))
         if alone.status == "failed":
-            return replace(alone, calls=_trimmed(runner, [alone.calls]))
+            return replace(alone, calls=essential(alone.calls) if check.chance else _trimmed(runner, [alone.calls]))
     return _with_history(runner, check, cases, first)
 
 
@@ -69,7 +69,8 @@ def _trimmed(runner: Runner, cases: list[list[Call]]) -> list[Call]:
     kept = essential(everything)
     if len(kept) == len(everything):
         return everything
-    wanted = set(map(id, kept))
+    # A call that gave an object is made anyway, since later objects are known by their numbers.
+    wanted = {*map(id, kept), *(id(call) for call in everything if any(refs_in(call.result)))}
     steps = [step for calls in cases for step in (["begin"], *(call.step for call in calls if id(call) in wanted))]
     try:
         runner.worker.fresh()

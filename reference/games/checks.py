@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from grader.author import Student, attempt, check, example, expect, fail, given, review, skip, st
+from grader.author import Student, attempt, check, example, expect, fail, given, probe, review, skip, st
 
 from . import hit_or_stand, mistakes, pair_game, searches  # noqa: F401
 from .access import Maker, array_of, card_way, contents, deal_all, holding, read, spellings, words_of
@@ -62,20 +62,11 @@ def equal_when_face_and_suit_are(student: Student, card: str, other: str, shared
     expect(maker.now(card).equals(maker.now(other)), card == other)
 
 
-def expect_whole_deck(student: Student, deck: Any, count: int = 52) -> list[str]:
-    dealt: list[str] = []
-    for number in range(count):
-        card = read(student, deck.dealCard())
-        if card is None:
-            fail(f"dealCard gave no card after {number} of them.")
-        if card not in DECK or card in dealt:
-            fail(
-                f"dealCard gave the {card_name(card)} twice."
-                if card in DECK
-                else f'"{card}" is not one of the 52 cards.'
-            )
-        dealt.append(card)
-    return dealt
+def deal(deck: Any, count: int) -> list[Any]:
+    cards = []
+    while len(cards) < count:
+        cards.append(deck.dealCard() or fail(f"dealCard gave no card after {len(cards)} of them."))
+    return cards
 
 
 @check("deck-deal", hint="Deal each of the 52 cards once, and return null after that.")
@@ -83,9 +74,14 @@ def deals_every_card_once(student: Student) -> None:
     """dealCard gives the 52 different cards, and then null"""
     for _ in range(2):  # The second deck shows whether the two share anything.
         deck = student.DeckOfCards()
-        expect_whole_deck(student, deck)
+        cards = deal(deck, 52)
         expect(deck.dealCard(), None)
         expect(deck.dealCard(), None)
+        dealt = [read(student, card) for card in cards]
+        if absent := [card for card in DECK if card not in dealt]:
+            odd = next(n for n, card in enumerate(dealt) if card not in DECK or card in dealt[:n])
+            attempt(cards[odd].toString)
+            fail(f"The {card_name(absent[0])} is never dealt. Card {odd + 1} is a repeat, or no card of the deck.")
 
 
 def new_deck(student: Student) -> Any:
@@ -93,6 +89,7 @@ def new_deck(student: Student) -> Any:
         return student.DeckOfCards()
 
 
+@probe
 def cards_dealt(student: Student) -> int:
     """How many different cards a new deck gives. A dealCard that loses some is charged to its own item."""
     cards = [read(student, card) for card in deal_all(student, new_deck(student))]
@@ -106,8 +103,7 @@ def cards_dealt(student: Student) -> int:
 @example(52)
 def shuffle_brings_all_back(student: Student, dealt: int) -> None:
     """shuffle brings all the cards back"""
-    with student.observing():
-        count = cards_dealt(student)
+    count = cards_dealt(student)
     if count < 26:
         skip()
     deck = new_deck(student)
@@ -115,13 +111,9 @@ def shuffle_brings_all_back(student: Student, dealt: int) -> None:
         for _ in range(min(dealt, count)):
             deck.dealCard()
     deck.shuffle()
-    # Which card a faulty shuffle loses is chance, so the report speaks only of how many come back.
-    cards = attempt(expect_whole_deck, student, deck, count) if dealt else None
-    if cards is None:
-        with student.observing():
-            cards = attempt(expect_whole_deck, student, deck, count)
-    if not cards.ok:
-        fail(f"After the shuffle, dealCard did not give {count} different cards.")
+    cards = {read(student, card) for card in deal(deck, count)}
+    if len(cards & set(DECK)) < count:  # Which cards are lost is chance, so the report does not name them.
+        fail(f"After the shuffle, the {count} cards that were dealt were not all different.")
 
 
 def order_of(student: Student, deck: Any, by_dealing: bool) -> Any:
@@ -129,15 +121,15 @@ def order_of(student: Student, deck: Any, by_dealing: bool) -> Any:
         return [read(student, card) for card in deal_all(student, deck)] if by_dealing else deck.toString()
 
 
-# A right shuffle fails here only by repeating an order, and ten pairs of orders are compared at most. The weakest
+# A right shuffle fails here only by repeating an order, and about 600 pairs are compared, with deck-equals. The weakest
 # generator in use, java.util.Random, has 2^48 states, so a fair shuffle repeats a given order with a chance of about
 # 2^-48. The textbook's shuffle favours some orders, but none has a chance above 10^-50, which is far smaller still.
-# So the chance of failing is about 10 * 2^-48, which is under one in ten trillion.
+# So the chance of failing is about 600 * 2^-48, which is under one in a hundred billion.
 @check("deck-shuffle", chance=True, hint="Swap each card with one that is chosen at random.")
 def shuffle_changes_the_order(student: Student) -> None:
     """shuffle gives a new order each time"""
+    by_dealing = cards_dealt(student) >= 26
     with student.observing():
-        by_dealing = cards_dealt(student) >= 26
         orders = [order_of(student, new_deck(student), by_dealing)]
     deck = new_deck(student)
     for _ in range(2):
@@ -202,11 +194,18 @@ def decks_equal_by_their_cards(student: Student) -> None:
         shuffles = shuffles and order_of(student, trial, by_dealing) != order_of(student, new_deck(student), by_dealing)
     deck, other = new_deck(student), new_deck(student)
     expect(deck.equals(other), True)
-    # Comparing only a few of the cards would go unnoticed by luck, and one shuffle would make that luck a grade.
-    for _ in range(200 if shuffles else 0):
-        other = new_deck(student)
+    if not shuffles:
+        return
+
+    def differs() -> None:
         other.shuffle()
         expect(deck.equals(other), False)
+
+    differs()
+    # An equals that looks at one card is wrong for one shuffle in 52, and luck must not decide a grade.
+    with student.observing():
+        if not all(attempt(differs).ok for _ in range(600)):
+            fail("After some shuffles, the deck is still equal to a new one.")
 
 
 @check("hand-add-card", cases=80, hint="If firstEmpty is below the size, put the card there and move firstEmpty on.")
@@ -218,8 +217,7 @@ def adds_while_there_is_room(student: Student, cards: list[str], size: int) -> N
     """addCard fills the hand in order, and changes nothing once it is full"""
     maker = Maker(student)
     hand = student.HandOfCards(size)
-    with student.observing():
-        student.HandOfCards(size + 1)  # Hands must share nothing.
+    student.HandOfCards(size + 1)  # Hands must share nothing.
     for number, card in enumerate(cards):
         if number < size:
             hand.addCard(maker.later(card))
@@ -272,25 +270,24 @@ def flush_is_one_suit(student: Student, cards: list[str], spare: int) -> None:
 @check("encapsulation", hint="Make the array private, and return a copy or a single card where one is needed.")
 def arrays_stay_inside(student: Student) -> None:
     """The arrays of cards are private, and no method returns one"""
-    judged = False
-    for make in (lambda: new_deck(student), lambda: holding(student, ["2c"], 1)):
+    makers = [lambda: new_deck(student), lambda: holding(student, ["2c"], 1)]
+    with student.observing():
+        working = [make for make in makers if attempt(make).ok]
+    for make in working or makers:
         with student.observing():
-            if not attempt(make).ok:
-                continue
-        judged, owner = True, make()
-        with student.observing():
+            owner = make()
             slots = {field: student.get(owner, field) or [] for field in student.fields(owner) if field.array}
-        arrays = [field for field in slots if not any(isinstance(slot, str | int) for slot in slots[field])]
-        for field in arrays:
-            if not field.private:
-                student.get(owner, field)
-                fail(f"The array {field.name} is not private.")
-        for number in range(len(student.other_getters(owner))):
-            watched = attempt(student.watch, student.other_getters(make())[number]).value
-            if watched and watched.exposed in [field.name for field in arrays]:
-                fail(f"This returns the array {watched.exposed} itself, so any caller can change it.")
-    if not judged:
-        new_deck(student)
+            arrays = [field for field in slots if not any(isinstance(slot, str | int) for slot in slots[field])]
+            for field in arrays:
+                if not field.private:
+                    student.get(owner, field)
+                    fail(f"The array {field.name} is not private.")
+            getters = range(len(student.other_getters(owner)))
+            watched = [attempt(student.watch, student.other_getters(make())[number]).value for number in getters]
+        for number in getters:
+            if watched[number] and watched[number].exposed in [field.name for field in arrays]:
+                student.watch(student.other_getters(make())[number])
+                fail(f"This returns the array {watched[number].exposed} itself, so any caller can change it.")
 
 
 @check("sum-faces", cases=120, hint="An ace is 1, a deuce 2, and so on up to 10; a jack, queen or king is 10.")

@@ -189,7 +189,10 @@ def judge_ending(student: Student, table: Table, learned: dict[str, Any]) -> Non
         if by_number or any(map(PRAISING.search, special)):
             return
         if all(LOSING.search(line) or shape(line) not in learned["when_user_wins"] for line in special):
-            table.fail(f"The user wins with {best}, but is not congratulated.", tells)
+            fault = (
+                "gets the same praise when another wins" if any(map(PRAISING.search, lines)) else "is not congratulated"
+            )
+            table.fail(f"The user wins with {best}, but {fault}.", tells)
         review(f"The user won with {best}. Are they congratulated?", transcript=table.transcript())
     if praise:
         table.fail(f"{fact}, but the user is congratulated.", tells)

@@ -8,7 +8,7 @@ from grader.author import Student, check, example, given, probe, review, skip, s
 
 from .cards import distinct, name
 from .reading import Slots, following, numbers, read_slots, shape, slots
-from .table import FLUSH, HOUSE, MIXED, SEARCH, Deal, Table, grid, route
+from .table import FLUSH, HOUSE, MIXED, RULES, SEARCH, Deal, Table, grid, route
 
 TOPICS = {FLUSH: re.compile(r"flush"), HOUSE: re.compile(r"full.?house")}
 NAMES = {FLUSH: "flush", HOUSE: "full house"}
@@ -85,9 +85,9 @@ def full_house_report(student: Student) -> dict[str, Any]:
 
 
 def _note(number: int, deal: Deal, kind: str, seat: int) -> str:
-    if not kind:
-        return f"try {number}: {len(deal.dealt)} cards, with no flush and no full house"
     hand = deal.seats[seat] if len(deal.seats) > seat else deal.stack[5 * seat : 5 * seat + 5]
+    if not kind or len(hand) != 5 or not RULES[kind](hand):
+        return f"try {number}: {len(deal.dealt)} cards, with no flush and no full house"
     return f"try {number}: hand {seat} has a {NAMES[kind]}: {', '.join(map(name, hand))}"
 
 
@@ -118,7 +118,8 @@ def judge(student: Student, wanted: str, learned: dict[str, Any], tries: str, se
         skip()  # It has words of its own for a first try.
     looks_right = any(count in numbers(clause) for clause in clauses) and not tries.startswith(CALIBRATION)
     if reported != {count} and (learned["keys"] or not looks_right):
-        message = f"The {hand} came up on try {count} of its search, but that is not the count reported."
+        outcome = "the search went on" if len(deals) > len(tries) + 2 else "that is not the count reported"
+        message = f"The {hand} came up on try {count} of its search, but {outcome}."
         table.fail(message, lambda line: TOPICS[wanted].search(line.lower()) and numbers(line), notes)
 
 

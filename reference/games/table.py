@@ -183,7 +183,10 @@ class Table:
         return self.run.transcript(self._opening, notes=notes, wrong=wrong)
 
     def fail(self, message: str, wrong: Any = None, notes: dict[int, str] | None = None) -> NoReturn:
-        self.run.fail(message, self.transcript(len(self.run.events) if wrong is None else wrong, notes))
+        """A fault at a known event comes before any crash, and is told without it."""
+        if isinstance(wrong, int):
+            fail(message, transcript=self.transcript(wrong, notes))
+        self.run.fail(message, self.transcript(wrong or len(self.run.events), notes))
 
     def reached(self) -> list[Deal]:
         """The deals of the game under test. Without any, the check ends here."""
@@ -197,7 +200,7 @@ def _unreached(table: Table, game: str, puzzling: bool) -> NoReturn:
     if puzzling and not run.failure:
         question = f"The program asks for input that the grader does not understand. Is {game} there, and right?"
         review(question, transcript=run.transcript())
-    if run.failure or run.ended:
+    if len(table.of(SEARCH)) < SPARE_TRIES:
         run.fail(f"No card was dealt for {game}.")
     fail(
         f"An earlier search never ends, so {game} cannot be reached.", transcript=run.transcript(wrong=len(run.events))

@@ -1,0 +1,91 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, edit, files_in, grade, item, lost, run, variant, variants
+
+from grader.assignment.load import load_assignment
+from grader.assignment.suite import load_suite
+from grader.judge.cases import out_of_date
+
+GAMES = variants("games")
+REFERENCE = files_in("reference/games", "python")
+# These two wait out a limit in every run, so they are left to the full audit.
+SLOW = ("full-house-search-spins", "shuffle-keeps-position")
+
+
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_the_reference_earns_everything_and_the_template_nothing(language):
+    result = grade(files_in("reference/games", language), "games")
+    assert (result.score, result.total, len(result.items)) == (100, 130, 17)
+    assert all(item.not_started for item in grade(files_in("student_template/games", language), "games").items)
+
+
+def test_the_saved_cases_are_current():
+    games = load_assignment("games")
+    assert out_of_date(load_suite(games), games) == []
+
+
+@pytest.mark.parametrize("key", [key for key in GAMES if not GAMES[key].loses], ids="-".join)
+def test_right_programs_earn_everything_in_any_wording(key):
+    result = grade(variant(key[1], key[0], "games"), "games")
+    assert (result.total, result.notes) == (130, ())
+
+
+@pytest.mark.parametrize("key", [key for key in GAMES if GAMES[key].loses and key[1] not in SLOW], ids="-".join)
+def test_wrong_programs_lose_their_items(key):
+    result = grade(variant(key[1], key[0], "games"), "games", only=GAMES[key].loses)
+    assert GAMES[key].differences(result) == []
+
+
+@pytest.mark.parametrize("name", ["card-text-has-a-dash", "suit-comes-first", "no-pair-game", "never-a-flush"])
+def test_one_fault_leaves_the_other_items_alone(name):
+    assert lost(grade(variant(name, "python", "games"), "games")) == GAMES["python", name].loses
+
+
+def test_a_failure_shows_the_smallest_game_and_where_it_goes_wrong():
+    result = grade(variant("finishes-the-round", "python", "games"), "games", only=["pair-game"])
+    lines = result.items[0].failures[0].transcript
+    assert [line.text for line in lines if line.kind == "input"] == ["2"]
+    assert [line.wrong for line in lines if line.kind == "note"] == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "item_id"),
+    [
+        ('f"Player {seat + 1}"', '"Ann Bo Cy Di Ed Flo Gus".split()[seat]', "pair-game"),
+        ("Congratulations, that is you!", "Huzzah!", "hit-or-stand"),
+    ],
+)
+def test_what_the_evidence_does_not_settle_goes_to_a_person(old, new, item_id):
+    undecided = item(grade(edit(REFERENCE, old, new), "games", only=[item_id]), item_id)
+    assert (undecided.status, undecided.points) == ("review", 0)
+    assert undecided.failures[0].question.endswith("?")
+    assert any(line.kind == "input" for line in undecided.failures[0].transcript)
+
+
+def test_a_question_between_the_games_is_answered():
+    asking = '        if input("Go on? ") != "y":\n            return\n        run_searches()\n'
+    result = grade(edit(REFERENCE, "        run_searches()\n", asking), "games", only=["flush-search", "hit-or-stand"])
+    assert lost(result) == set()
+
+
+def test_a_main_that_swallows_the_end_of_input_is_stopped():
+    stubborn = "while True:\n    try:\n        input()\n    except BaseException:\n        pass\n"
+    result = grade(REFERENCE | {"main.py": stubborn}, "games", only=["pair-game", "has-pair"])
+    assert lost(result) == {"pair-game"}
+
+
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_the_reference_asks_again_and_ends_cleanly(language, tmp_path):
+    folder = ROOT / "reference/games" / language
+    command = [sys.executable, "-B", "main.py"]
+    if language == "java":
+        assert run("-d", tmp_path, *folder.glob("*.java"), command=["javac"]).returncode == 0
+        command = ["java", "-cp", tmp_path, "Main"]
+    done = subprocess.run(
+        command, cwd=folder, input="many\n9\n3\n2\nmaybe\n", capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.findall(r"Please type \w|Goodbye", done.stdout) == ["Please type a"] * 2 + ["Please type h", "Goodbye"]
