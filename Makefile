@@ -13,7 +13,7 @@ $(BIN)/.installed-dev: $(BIN)/.installed
 	touch $@
 
 demo: $(BIN)/.installed
-	$(BIN)/grader grade docs/examples/robin --assignment hand --html out/report.html
+	$(BIN)/grader demo --out out
 
 test: $(BIN)/.installed-dev
 	.ci/install-tools

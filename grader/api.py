@@ -3,15 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
-import msgspec
-
-from grader.assignment.load import load_assignment
+from grader.assignment.load import load_assignment, with_policy
 from grader.intake.entries import printable
 from grader.intake.upload import read_upload
 from grader.judge.grading import Grader
 from grader.model.errors import GraderError, InputError
 from grader.model.result import Result, Student
-from grader.model.spec import Assignment
 
 __all__ = ["GraderError", "InputError", "Result", "grade", "render_html"]
 
@@ -40,13 +37,3 @@ def render_html(result: Result) -> str:
     from grader.report.html import student_page
 
     return student_page(result)
-
-
-def with_policy(assignment: Assignment, **changes: object) -> Assignment:
-    """The assignment with those parts of its policy replaced that are not None."""
-    given = {name: value for name, value in changes.items() if value is not None}
-    try:
-        policy = msgspec.convert(msgspec.structs.asdict(assignment.policy) | given, type(assignment.policy))
-    except msgspec.ValidationError as error:
-        raise InputError(f"A policy setting is wrong: {error}") from None
-    return msgspec.structs.replace(assignment, policy=policy)

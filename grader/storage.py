@@ -69,16 +69,24 @@ def _writable_folder(folder: Path) -> Path:
 _stand_in: "tempfile.TemporaryDirectory[str] | None" = None
 
 
-def read_cached(key: str) -> bytes | None:
-    """The entry under `key`, unless it is absent or fails its checksum."""
+def read_checked(path: Path) -> bytes | None:
+    """What `write_checked` wrote there, unless it is absent or fails its checksum."""
     try:
-        stored = (cache_folder() / "entries" / key).read_bytes()
+        stored = path.read_bytes()
     except OSError:
         return None
     checksum, content = stored[:64], stored[64:]
-    return content if checksum == digest([key, content]).encode() else None
+    return content if checksum == digest([path.name, content]).encode() else None
+
+
+def write_checked(path: Path, content: bytes) -> None:
+    write_atomically(path, digest([path.name, content]).encode() + content)
+
+
+def read_cached(key: str) -> bytes | None:
+    return read_checked(cache_folder() / "entries" / key)
 
 
 def write_cached(key: str, content: bytes) -> None:
     with contextlib.suppress(OSError):  # A full disk makes grading slower, not wrong.
-        write_atomically(cache_folder() / "entries" / key, digest([key, content]).encode() + content)
+        write_checked(cache_folder() / "entries" / key, content)

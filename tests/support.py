@@ -1,6 +1,7 @@
 """Helpers that build submissions and grade them with real workers."""
 
 import functools
+import json
 import os
 import subprocess
 import sys
@@ -100,7 +101,7 @@ def run(*arguments, command=GRADER, env=None, **options):
         capture_output=True,
         text=True,
         stdin=subprocess.DEVNULL,
-        timeout=400,
+        timeout=150,
         env=os.environ | (env or {}),
         **options,
     )
@@ -132,3 +133,23 @@ def new_environment(folder, *pip_arguments, cwd=None):
     done = run("-m", "pip", "install", "--no-index", *pip_arguments, command=[folder / "bin/python"], cwd=cwd or folder)
     assert done.returncode == 0, done.stderr
     return folder / "bin"
+
+
+COUNT = ROOT / "tests/samples/count"
+RIGHT = (COUNT / "python/count.py").read_text()
+WRONG, DOUBTFUL = RIGHT.replace("n + 1", "n"), RIGHT.replace("one, two", "uno, dos")
+
+
+def grade_class(download, out, *options, assignment=COUNT, **more):
+    done = run("class", download, "-a", assignment, "--out", out, *options, **more)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def results_in(out):
+    results = [json.loads(path.read_text()) for path in sorted(out.glob("results/*.json"))]
+    return {result["student"]["id"]: result for result in results}
+
+
+def totals_in(out):
+    return {student: result["total"] for student, result in results_in(out).items()}

@@ -12,6 +12,7 @@ from grader.model.errors import InputError
 from grader.model.result import exact, number
 from grader.model.spec import Assignment, ClassSpec, Identifier, Item, Limits, Member, Points, Policy
 from grader.model.submission import SourceFile
+from grader.model.times import parse_time
 from grader.storage import PACKAGE, digest
 
 FORMAT = 1
@@ -72,6 +73,11 @@ def load_assignment(name: str | Path) -> Assignment:
     toml = TomlFile(folder / "assignment.toml")
     file = toml.convert(_File, FORMAT)
     _check_items(toml, file)
+    for name_of_time, time in {"due": file.policy.due, **file.policy.extensions}.items():
+        try:
+            parse_time(time)
+        except InputError as error:
+            raise toml.error(str(error), key("policy"), key(name_of_time)) from None
     classes = tuple(_class_spec(toml, class_name, table) for class_name, table in file.classes.items())
     if not file.program and all(spec.provided for spec in classes):
         raise toml.error("Nothing is declared for students to write. Add a [classes.Name] table, or program = true.")
@@ -95,6 +101,18 @@ def load_assignment(name: str | Path) -> Assignment:
         digest=digest([declared, cases_digest, *code]),
         cases_digest=cases_digest,
     )
+
+
+def with_policy(assignment: Assignment, **changes: object) -> Assignment:
+    """The assignment with those parts of its policy replaced that are not None."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    try:
+        policy = msgspec.convert(msgspec.structs.asdict(assignment.policy) | given, Policy)
+    except msgspec.ValidationError as error:
+        raise InputError(f"A policy setting is wrong: {error}") from None
+    for time in (policy.due, *policy.extensions.values()):
+        parse_time(time)
+    return msgspec.structs.replace(assignment, policy=policy)
 
 
 def _languages(toml: TomlFile, file: _File, folder: Path) -> list[str]:

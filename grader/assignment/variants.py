@@ -39,6 +39,7 @@ class Variant:
     may_lose: frozenset[str] = frozenset()
     mistakes: frozenset[str] = frozenset()
     repaired: bool = False
+    edits: tuple[tuple[str, str], ...] = ()
 
     def differences(self, result: Result) -> list[str]:
         """How a result departs from what this variant must get."""
@@ -94,4 +95,4 @@ def _build(toml: TomlFile, assignment: Assignment, language: str, entry: _Varian
     files = tuple(SourceFile(path, text) for path, text in texts.items())
     lists = (entry.loses, entry.may_lose, entry.mistakes)
     loses, may_lose, mistakes = map(frozenset, lists)
-    return Variant(entry.name, language, files, loses, may_lose, mistakes, entry.repaired)
+    return Variant(entry.name, language, files, loses, may_lose, mistakes, entry.repaired, tuple(entry.edits))

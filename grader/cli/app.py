@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from grader import __version__
-from grader.cli import authoring, grading, machine
+from grader.cli import authoring, classroom, grading, machine
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -26,5 +26,8 @@ def _root(
 
 
 app.command()(grading.grade)
+app.command("class")(classroom.grade_class)
+app.command()(classroom.override)
+app.command()(classroom.demo)
 app.command()(authoring.cases)
 app.command()(machine.doctor)

@@ -18,6 +18,9 @@ Portable = Annotated[
     bool,
     Option("--portable", envvar="PROPGRADE_PORTABLE", help="Run as on macOS and Windows: no fork, no confinement."),
 ]
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", min=1, help="How many processes to use. The default is every core.")
+]
 Repair = Annotated[bool | None, Option(help="Grade what can be saved of files that do not compile.")]
 RepairPenalty = Annotated[float | None, Option(min=0, help="Points that a repair costs.")]
 

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
@@ -28,9 +29,15 @@ class Entry:
     read: Callable[[], bytes]
     packed_size: int | None = None
     """Its size inside an archive, if it is in one."""
+    superseded: bool = False
+    """It comes from an earlier attempt, so it serves only where the latest has nothing."""
 
     def at(self, path: str) -> "Entry":
         return replace(self, path=path)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith("/") or not self.path
 
     @property
     def suspiciously_packed(self) -> bool:
@@ -67,7 +74,12 @@ def _refused(path: str, message: str) -> Entry:
     return Entry(printable(path) + "/unreadable.zip", 0, read)
 
 
-def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
+def _folder_mark(path: str) -> Entry:
+    """So that a student whose folder is empty is still seen."""
+    return Entry(printable(path) + "/", 0, bytes)
+
+
+def folder_entries(folder: Path, prefix: str = "", skip: Path | None = None) -> Iterator[Entry]:
     """Regular files only. A link is listed as empty, never followed: it could point at anything."""
     if prefix.count("/") > MAX_FOLDER_DEPTH:
         yield _refused(prefix, f"Folders are nested more than {MAX_FOLDER_DEPTH} deep, which is the limit.")
@@ -84,8 +96,9 @@ def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
         if child.is_symlink():
             yield Entry(printable(path) + " (a link, not followed)", 0, bytes)
         elif child.is_dir():
-            if not os.path.exists(os.path.join(child.path, "pyvenv.cfg")):
-                yield from folder_entries(Path(child.path), path + "/")
+            if Path(child.path) != skip and not os.path.exists(os.path.join(child.path, "pyvenv.cfg")):
+                yield _folder_mark(path)
+                yield from folder_entries(Path(child.path), path + "/", skip)
         elif child.is_file():
             yield file_entry(Path(child.path), path)
 
@@ -95,17 +108,19 @@ def zip_entries(source: Path | IO[bytes], name: str) -> list[Entry]:
         archive = zipfile.ZipFile(source)
     except _ZIP_ERRORS as error:
         raise UploadRefused(f"{name} cannot be opened as a zip archive: {error}.") from None
-    entries = []
+    entries, marks = [], set()
     for info in archive.infolist():
         parts = [part for part in re.split(r"[/\\]", _entry_name(info)) if part not in ("", ".", "..")]
-        if not parts or info.filename.endswith(("/", "\\")) or any(map(is_junk, parts)):
+        folders = list(takewhile(lambda part: not is_junk(part), parts))
+        if not parts or info.filename.endswith(("/", "\\")) or folders != parts:
+            marks.add("/".join(folders))
             continue
         path = "/".join(parts)
         if stat.S_ISLNK(info.external_attr >> 16):
             entries.append(Entry(path + " (a link, not followed)", 0, bytes))
         else:
             entries.append(Entry(path, info.file_size, partial(_read_member, archive, info), info.compress_size))
-    return sorted(entries, key=lambda entry: entry.path)
+    return sorted([*entries, *map(_folder_mark, marks - {""})], key=lambda entry: entry.path)
 
 
 def _entry_name(info: zipfile.ZipInfo) -> str:

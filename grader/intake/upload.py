@@ -17,7 +17,7 @@ MAX_TOTAL_MB = 250
 MAX_SOURCE_MB = 1
 MAX_ALL_SOURCES_MB = 20
 MAX_NESTED_ARCHIVES = 3
-_SOURCE_NAME = re.compile(r"\.(py|java)(?![a-z])(?!.*\.(class|pdf|docx?|rtf|png|jpe?g|html)$)", re.IGNORECASE)
+SOURCE_NAME = re.compile(r"\.(py|java)(?![a-z])(?!.*\.(class|pdf|docx?|rtf|png|jpe?g|html)$)", re.IGNORECASE)
 _MAYBE_SOURCE_NAME = re.compile(r"^[^.]*$|\.txt$", re.IGNORECASE)
 
 
@@ -35,14 +35,15 @@ def read_upload(path: Path) -> Submission:
 def read_entries(entries: Iterable[Entry]) -> Submission:
     reader = _Reader()
     reader.add(entries, "", 0)
-    if reader.refusal and not any(_SOURCE_NAME.search(source.name) for source in reader.sources):
+    if reader.refusal and not any(SOURCE_NAME.search(source.name) for source in reader.sources):
         raise reader.refusal
     return submission_of(reader.sources, reader.others)
 
 
 def submission_of(sources: Iterable[SourceFile], others: Iterable[str] = ()) -> Submission:
-    sources = tuple(sources)
-    return Submission(sources, tuple(others), digest(part for file in sources for part in (file.path, file.text)))
+    sources, others = tuple(sources), tuple(others)
+    parts = [part for file in sources for part in (file.path, file.text, str(file.archives))]
+    return Submission(sources, others, digest(parts or others))
 
 
 class _Reader:
@@ -53,14 +54,14 @@ class _Reader:
         self._files = self._size = self._source_size = 0
 
     def add(self, entries: Iterable[Entry], prefix: str, archives: int) -> None:
-        for entry in entries:
+        for entry in (entry for entry in entries if not entry.is_folder):
             path = prefix + entry.path
             name = path.rpartition("/")[2]
             self._count(entry, path)
             if name.lower().endswith(".zip"):
-                self._add_archive(entry, path, archives + 1)
-            elif _SOURCE_NAME.search(name) or (_MAYBE_SOURCE_NAME.search(name) and entry.size <= MEGABYTE // 8):
-                self._add_source(entry, path, archives)
+                self._add_archive(entry, path, archives + 1 + entry.superseded)
+            elif SOURCE_NAME.search(name) or (_MAYBE_SOURCE_NAME.search(name) and entry.size <= MEGABYTE // 8):
+                self._add_source(entry, path, archives + entry.superseded)
             else:
                 self.others.append(path)
 

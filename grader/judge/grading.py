@@ -12,9 +12,9 @@ from grader.assignment.suite import blame
 from grader.judge.plan import Plan, Planned
 from grader.judge.replay import Recordings
 from grader.judge.runner import Runner, run_cases
-from grader.judge.score import Verdict, score_item, with_root_causes
+from grader.judge.score import Verdict, score_item, with_penalties, with_root_causes
 from grader.judge.session import COSTLY
-from grader.languages.base import Coverage, Preparation, Program, Selection
+from grader.languages.base import Coverage, Preparation, Selection
 from grader.languages.select import nothing_found, select
 from grader.languages.worker import Unloadable, Worker
 from grader.model.calls import Thrown
@@ -27,7 +27,6 @@ from grader.model.result import (
     ItemResult,
     Location,
     Note,
-    Penalty,
     Repair,
     Result,
     Source,
@@ -39,7 +38,7 @@ from grader.model.result import (
 from grader.model.spec import Assignment
 from grader.model.submission import Submission
 from grader.sandbox.launcher import Launcher
-from grader.storage import engine_digest
+from grader.storage import digest, engine_digest
 
 
 class Ungradable(Exception):
@@ -122,21 +121,17 @@ class Grader:
             return msgspec.structs.replace(result, language=language, notes=notes, sources=sources)
         worker, program = runner.worker, runner.worker.program
         methods = [method for file in selection.files for method in selection.language.outline(file).methods]
-        return msgspec.structs.replace(
+        result = msgspec.structs.replace(
             blank_result(self.assignment, submission.digest, student, "failed"),
             language=selection.language.name,
             items=with_root_causes(items, verdicts, methods),
-            penalties=self._penalties(program),
             repairs=tuple(program.repairs),
             notes=(*map(_does_not_compile, program.broken), *selection.notes, *worker.notes),
             findings=findings,
             protections=worker.protections,
             sources=tuple(self._sources(worker, selection, items)),
-        ).totalled()
-
-    def _penalties(self, program: Program) -> tuple[Penalty, ...]:
-        points = number(exact(self.assignment.policy.repair_penalty))
-        return (Penalty("repair", "The code did not compile as uploaded", points),) if program.repairs else ()
+        )
+        return with_penalties(result, self.assignment.policy)
 
     def _sources(self, worker: Worker, selection: Selection, items: list[ItemResult]) -> Iterator[Source]:
         # A worker that was killed took its measurements with it, so nothing can be said of that method.
@@ -154,6 +149,12 @@ class Grader:
             yield Source(
                 file.path, file.text, tuple(sorted(n for n in statements if reached.isdisjoint(statements[n])))
             )
+
+
+def digests(assignment: Assignment, submission_digest: str) -> Digests:
+    """All that decides what the checks find."""
+    own = digest([assignment.digest, str(assignment.policy.repair)])
+    return Digests(submission_digest, assignment.cases_digest, own, engine_digest())
 
 
 def blank_result(
@@ -185,7 +186,7 @@ def blank_result(
         student=student,
         problem=problem,
         items=items,
-        digests=Digests(submission_digest, assignment.cases_digest, assignment.digest, engine_digest()),
+        digests=digests(assignment, submission_digest),
     ).totalled()
 
 

@@ -1,6 +1,7 @@
 """All use of Hypothesis's engine: draw a check's inputs, and shrink one that fails."""
 
 import random
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -38,7 +39,8 @@ def _own_home() -> Iterator[None]:
     try:
         yield
     finally:
-        set_hypothesis_home_dir(None)
+        if threading.current_thread() is threading.main_thread():  # On a cluster, other threads still need it.
+            set_hypothesis_home_dir(None)
 
 
 def _test(

@@ -8,8 +8,8 @@ import msgspec
 
 from grader.judge.plan import Planned
 from grader.languages.base import Method
-from grader.model.result import Failure, ItemResult, Status, exact, number
-from grader.model.spec import Item
+from grader.model.result import Failure, ItemResult, Penalty, Result, Status, exact, number
+from grader.model.spec import Item, Policy
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,19 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
         failures=failures,
         cases=sum(verdict.check.cases for verdict in verdicts),
     )
+
+
+def with_penalties(result: Result, policy: Policy, *others: Penalty) -> Result:
+    """The result with its penalties worked out anew, and totalled."""
+    penalties = []
+    if result.repairs:
+        penalties.append(
+            Penalty("repair", "The code did not compile as uploaded", number(exact(policy.repair_penalty)))
+        )
+    cap = policy.extra_credit_cap
+    if cap is not None and (excess := exact(result.totalled().extra_credit) - exact(cap)) > 0:
+        penalties.append(Penalty("extra-credit-cap", f"At most {cap:g} points of extra credit count", number(excess)))
+    return msgspec.structs.replace(result, penalties=(*penalties, *others)).totalled()
 
 
 def with_root_causes(

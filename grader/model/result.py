@@ -67,6 +67,15 @@ class Failure(Struct, frozen=True, kw_only=True):
     question: str | None = None
 
 
+class Override(Struct, frozen=True):
+    """The instructor set the item's points."""
+
+    comment: str
+    graded_points: Number | None
+    """What the checks gave, if they decided."""
+    older_upload: bool = False
+
+
 class ItemResult(Struct, frozen=True, kw_only=True):
     id: str
     title: str
@@ -78,6 +87,7 @@ class ItemResult(Struct, frozen=True, kw_only=True):
     failures: tuple[Failure, ...] = ()
     caused_by: str | None = None
     cases: int = 0
+    override: Override | None = None
 
     @property
     def undecided(self) -> bool:
@@ -89,7 +99,8 @@ class ItemResult(Struct, frozen=True, kw_only=True):
 
     @property
     def not_started(self) -> bool:
-        return self.status == "failed" and self.points == 0 and {m.id for m in self.mistakes} == {"not-started"}
+        stubs_only = {mistake.id for mistake in self.mistakes} == {"not-started"}
+        return self.status == "failed" and self.points == 0 and stubs_only and not self.override
 
 
 class Repair(Struct, frozen=True, kw_only=True):
@@ -140,6 +151,7 @@ class Result(Struct, frozen=True, kw_only=True):
     title: str
     language: str | None
     student: Student
+    submitted: str | None = None
     score: Number = 0
     max_score: Number = 0
     extra_credit: Number = 0

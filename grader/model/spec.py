@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -75,6 +75,14 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     repair: bool = True
     repair_penalty: Points = 5
+    due: Any = None
+    """A time with its zone: a TOML date-time with an offset, or text such as "2031-02-14 23:59 Europe/Oslo"."""
+    late_penalty: Points = 0
+    """Points for each day or part of a day."""
+    max_late_penalty: Points | None = None
+    extensions: dict[str, Any] = {}
+    """By student id, that student's own due time."""
+    extra_credit_cap: Points | None = None
 
 
 class Assignment(Struct, frozen=True):

@@ -53,6 +53,7 @@ def _environment() -> jinja2.Environment:
         "fraction": text.fraction,
         "status_word": text.status_word,
         "cause_sentence": text.cause_sentence,
+        "override_sentence": text.override_sentence,
     }
     return environment
 

@@ -1,7 +1,9 @@
 """The terminal view. Student text is never read as markup, and its control characters are shown, not obeyed."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
@@ -21,6 +23,17 @@ def console(stderr: bool = False) -> Console:
 def say(out: Console, text: str = "", style: str = "", indent: int = 0) -> None:
     lines = [" " * indent + line for line in inert(text).split("\n")]
     out.print(Text("\n".join(lines), style))
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, and nothing in a pipe. It gives the function that advances it."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    out = console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal, refresh_per_second=4) as bar:
+        yield partial(bar.advance, bar.add_task(label, total=total))
 
 
 def show_result(out: Console, result: Result) -> None:

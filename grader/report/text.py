@@ -33,8 +33,20 @@ def score_lines(result: Result) -> list[tuple[str, str]]:
     return [*lines, ("Total", points(result.total) + " so far" * result.undecided)]
 
 
+def total_text(result: Result) -> str:
+    return "undecided" if result.undecided else points(result.total)
+
+
 def cause_sentence(item: ItemResult) -> str:
     return f"This method calls one that fails {item.caused_by}. Mend that first: this item may then pass."
+
+
+def override_sentence(item: ItemResult) -> str:
+    assert item.override
+    given = item.override.graded_points
+    before = "" if given is None else f" The checks gave {points(given)}."
+    older = " It was set for an earlier upload." * item.override.older_upload
+    return f"The instructor set this item to {fraction(item)}.{before}{older} {item.override.comment}".strip()
 
 
 def transcript_line(line: TranscriptLine) -> str:

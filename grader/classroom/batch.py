@@ -1,0 +1,160 @@
+"""Grade everything in a download that has changed since the last run."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment.toml import nearest
+from grader.classroom.folder import ClassFolder, Run
+from grader.classroom.overrides import Entry, problem_with, write_override
+from grader.classroom.publish import Publisher
+from grader.intake.download import Download, Upload
+from grader.intake.upload import read_entries
+from grader.judge.grading import Grader, blank_result, digests
+from grader.judge.plan import Plan
+from grader.judge.pool import Setup, in_parallel
+from grader.model.classroom import ClassReport
+from grader.model.errors import GraderError, InputError, UploadRefused
+from grader.model.result import Note, Result, Student
+from grader.model.submission import Submission
+
+Job = tuple[Student, Submission]
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int | None = None
+    scheduler: str | None = None
+    overrides: Path | None = None
+    gradebook: Path | None = None
+    column: str | None = None
+    roster: Path | None = None
+
+
+def grade_job(grader: Grader, job: Job) -> Result:
+    """Whatever goes wrong is this student's row, never the end of the run."""
+    student, submission = job
+    try:
+        return grader.grade(submission, student)
+    except Exception as error:
+        known = isinstance(error, InputError | GraderError)
+        text = str(error) if known else f"The grader broke. {type(error).__name__}: {error}"
+        return blank_result(grader.assignment, submission.digest, student, "error", Note("grader-error", text))
+
+
+def grade_download(
+    download: Download,
+    setup: Setup,
+    out: Path,
+    options: Options,
+    on_result: Callable[[], None] = lambda: None,
+    on_wait: Callable[[], None] = lambda: None,
+) -> ClassReport:
+    assignment, folder = setup.assignment, ClassFolder(out)
+    Plan(assignment, setup.cache)  # A fault in the checks is told once, here, not once for each student.
+    with folder.locked(on_wait):
+        run = _new_run(download, setup, options, folder)
+        publisher = Publisher(folder, run)
+        folder.keep_run(run)
+
+        def done(result: Result, new: bool = True) -> None:
+            if new:
+                folder.keep_graded(result)
+            publisher.add(result)
+            on_result()
+
+        def changed() -> Iterator[Job]:
+            for upload in download.uploads:
+                student, submission = upload.enrolled.student, _read(upload)
+                if isinstance(submission, Note):
+                    done(blank_result(assignment, "", student, "review", submission))
+                elif (old := folder.graded(student.id)) and _still_holds(old, setup, submission):
+                    done(old, new=False)
+                else:
+                    yield student, submission
+
+        count = 0
+        died = Note("grader-error", "The process that was grading this upload died, twice.")
+        with closing(_outcomes(changed(), setup, options)) as outcomes:
+            for (student, submission), result in outcomes:
+                done(result or blank_result(assignment, submission.digest, student, "error", died))
+                count += 1
+        return publisher.finish(count)
+
+
+def _new_run(download: Download, setup: Setup, options: Options, folder: ClassFolder) -> Run:
+    assignment, last = setup.assignment, folder.last_run()
+    if last and last.assignment != assignment.id:
+        raise InputError(
+            f"{folder.path} holds the results of {last.assignment}. Give another folder for {assignment.id}."
+        )
+    if (options.gradebook is None) != (options.column is None):
+        raise InputError("--gradebook and --column go together: the export, and the name of the column to fill.")
+    if options.overrides and not options.overrides.is_file():
+        raise InputError(f"There is no file at {options.overrides}.")
+    overrides, gradebook, roster = (
+        str(path.resolve()) if path else None for path in (options.overrides, options.gradebook, options.roster)
+    )
+    return Run(
+        assignment=assignment.id,
+        title=assignment.title,
+        items=assignment.items,
+        policy=assignment.policy,
+        layout=download.layout,
+        students=[upload.enrolled for upload in download.uploads],
+        strays=download.strays,
+        overrides=overrides or (last.overrides if last else None),  # Forgetting the option must not undo them.
+        gradebook=gradebook,
+        column=options.column,
+        roster=roster,
+        first_seen=last.first_seen if last else {},
+    )
+
+
+def _read(upload: Upload) -> Submission | Note:
+    try:
+        return Note("upload-refused", upload.doubt) if upload.doubt else read_entries(upload.entries)
+    except UploadRefused as refusal:
+        return Note("upload-refused", str(refusal))
+
+
+def _still_holds(old: Result, setup: Setup, submission: Submission) -> bool:
+    broke = any(item.status == "error" for item in old.items)
+    return old.digests == digests(setup.assignment, submission.digest) and not broke
+
+
+def _outcomes(jobs: Iterator[Job], setup: Setup, options: Options) -> Generator[tuple[Job, Result | None], None, None]:
+    if options.scheduler:
+        from grader.classroom.cluster import on_cluster
+
+        return on_cluster(grade_job, jobs, setup, options.scheduler)
+    return in_parallel(grade_job, jobs, setup, options.jobs)
+
+
+def set_override(
+    out: Path, student: str, item: str, points: float | None, comment: str, on_wait: Callable[[], None] = lambda: None
+) -> ClassReport:
+    """Record an override, or with no points remove it, and bring every file of the class up to date."""
+    folder = ClassFolder(out)
+    if folder.last_run() is None:
+        raise InputError(f"{out} holds no graded class. Give the folder that grader class wrote.")
+    with folder.locked(on_wait):
+        run = folder.last_run()
+        assert run
+        ids = [enrolled.student.id for enrolled in run.students]
+        if student not in ids:
+            raise InputError(f'No student in {out} has the id "{student}". {nearest(student, ids[:2000])}'[:400])
+        graded = {known: result for known in ids if (result := folder.graded(known))}
+        if len(graded) < len(ids):
+            raise InputError(f"The grading in {out} is not finished. Run grader class again first.")
+        entry = (
+            None if points is None else Entry(student, item, points, comment, graded[student].digests.submission[:12])
+        )
+        if problem := entry and problem_with(entry, run.items):
+            raise InputError(problem)
+        write_override(folder.overrides_path(run), (student, item), entry, run.items)
+        publisher = Publisher(folder, run)
+        for result in graded.values():
+            publisher.add(result)
+        return publisher.finish(0)

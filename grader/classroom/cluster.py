@@ -1,0 +1,85 @@
+"""Run the same tasks on a Dask cluster. The assignment travels with the work, so no file system is shared."""
+
+import tempfile
+import threading
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.judge.grading import Grader
+from grader.judge.pool import Job, Outcome, Setup
+from grader.model.errors import InputError
+from grader.storage import engine_digest
+
+CONNECT_SECONDS = 10
+WAIT_FOR_WORKERS_SECONDS = 120
+_graders: dict[tuple[str, int], tuple[Grader, "tempfile.TemporaryDirectory[str]"]] = {}
+
+
+def on_cluster(
+    task: Callable[[Grader, Job], Outcome], jobs: Iterable[Job], setup: Setup, address: str
+) -> Generator[tuple[Job, Outcome | None], None, None]:
+    """Outcomes as they finish. Dask moves the work of a lost worker; a job that keeps ending workers gives None."""
+    try:
+        import distributed as dask
+    except ImportError:
+        raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
+    distributed: Any = dask
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS_SECONDS)
+            versions = set(client.run(engine_digest).values())
+        except (OSError, ImportError) as error:
+            raise InputError(f"The cluster at {address} has no worker with propgrade installed: {error}") from None
+        if versions != {engine_digest()}:
+            raise InputError("The cluster has another version of propgrade, which could grade differently.")
+        folder = setup.assignment.folder
+        files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+        # The result of a task, unlike scattered data, is made again when the worker that held it is lost.
+        package = client.submit(tuple, [setup, files, client.id], pure=False)
+        running: dict[Any, Job] = {}
+        finished, jobs = distributed.as_completed(loop=client.loop), iter(jobs)
+        ahead = 4 * max(sum(client.nthreads().values()), 1)
+        try:
+            while True:
+                while len(running) < ahead and (job := next(jobs, None)) is not None:
+                    future = client.submit(_run, task, package, job, pure=False)
+                    running[future] = job
+                    finished.add(future)
+                if not running:
+                    break
+                future = next(finished)
+                if future.cancelled():
+                    raise InputError(f"The scheduler at {address} was lost. Run the same command to carry on.")
+                lost = isinstance(future.exception(), distributed.KilledWorker)
+                yield running.pop(future), None if lost else future.result()
+        finally:
+            if client.status == "running":
+                client.cancel(list(running))
+                client.run(_release, client.id, on_error="ignore")
+
+
+def _run(task: Callable[[Grader, Job], Outcome], package: tuple[Setup, dict[str, bytes], str], job: Job) -> Outcome:
+    setup, files, run = package
+    key = (run, threading.get_ident())
+    if key not in _graders:
+        folder = tempfile.TemporaryDirectory(prefix="propgrade-assignment-")
+        for name, content in files.items():
+            Path(folder.name, name).write_bytes(content)
+        assignment = msgspec.structs.replace(setup.assignment, folder=Path(folder.name).resolve())
+        _graders[key] = replace(setup, assignment=assignment).grader(), folder
+    return task(_graders[key][0], job)
+
+
+def _release(run: str) -> None:
+    for key in [key for key in _graders if key[0] == run]:
+        grader, folder = _graders.pop(key)
+        grader.close()
+        folder.cleanup()

@@ -1,0 +1,56 @@
+"""An invented class, made from an assignment's variants and packed as Moodle would."""
+
+import io
+import itertools
+import random
+import zipfile
+
+from grader.assignment.variants import Variant, load_variants
+from grader.languages.java.jdk import find_jdk
+from grader.model.errors import InputError, MissingTool
+from grader.model.mistakes import COMMON
+from grader.model.spec import Assignment
+
+_FIRST_NAMES = ("Ada", "Bao", "Cleo", "Dev", "Esi", "Finn", "Gül", "Hugo", "Ines", "Jun")
+_LAST_NAMES = ("Example", "Sample", "Madeup")
+
+
+def invented_download(assignment: Assignment, size: int) -> bytes:
+    variants = load_variants(assignment)
+    try:
+        find_jdk()
+    except MissingTool:
+        variants = [variant for variant in variants if variant.language != "java"]
+    if not variants:
+        raise InputError(f"{assignment.id} has no variants to make a class from.")
+    chance = random.Random(0)
+    # As in a real class, a few mistakes are common and the rest are rare.
+    named = sorted({mistake for variant in variants for mistake in variant.mistakes} - COMMON.keys())
+    common = set(chance.sample(named, min(5, len(named))))
+    weights = [10 if v.mistakes & common else 3 if not v.loses and not v.repaired else 0.7 for v in variants]
+    chosen = chance.choices(variants, weights, k=size)
+    chosen[:1] = [variant for variant in variants if variant.repaired][-1:] or chosen[:1]
+    names = itertools.cycle(f"{first} {last}" for last in _LAST_NAMES for first in _FIRST_NAMES)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (variant, name) in enumerate(zip(chosen, names, strict=False)):
+            files = _with_mistakes(variant, chance.choices(variants, weights, k=chance.choice([0, 2, 4, 8, 14])))
+            if number == 7:
+                files = {"screenshot.png": ""}
+            if number == 12:
+                files |= {f"old/{path}": text + "\n" for path, text in files.items()}
+            for path, text in files.items():
+                archive.writestr(f"{name}_{1001 + number}_assignsubmission_file/{path}", text)
+    return content.getvalue()
+
+
+def _with_mistakes(variant: Variant, others: list[Variant]) -> dict[str, str]:
+    """The variant's files, with the edits of those others that fit them and spoil other items."""
+    files, lost = {file.path: file.text for file in variant.files}, set(variant.loses)
+    for other in others:
+        fits = all(sum(text.count(old) for text in files.values()) == 1 for old, _ in other.edits)
+        if other.language == variant.language and variant.edits and fits and lost.isdisjoint(other.loses):
+            lost |= other.loses
+            for old, new in other.edits:
+                files = {path: text.replace(old, new) for path, text in files.items()}
+    return files

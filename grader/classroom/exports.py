@@ -1,0 +1,148 @@
+"""Recognise a platform's gradebook export: its students, and the column to fill."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.assignment.toml import nearest
+from grader.classroom.tables import Table
+from grader.model.errors import InputError
+
+_BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(\[.*\])?\s*\|\d+")
+_BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade\s*(<.*>)?")
+_CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)")
+_NUMBER = r"\d[\d.,' \xa0\u202f]*"
+
+
+@dataclass(frozen=True)
+class Export:
+    platform: str
+    table: Table
+    """From the row of headings on."""
+    column: int
+    ids: dict[int, list[str]]
+    """For each student's row, the ids in it. The platform's own comes first."""
+    names: dict[int, str]
+    points: dict[int, Fraction | None]
+    decimal_mark: str
+
+
+def recognise(table: Table, wanted: str, name: str) -> Export:
+    for first in range(min(len(table.rows), 20)):
+        if platform := _platform(table, first):
+            break
+    else:
+        raise InputError(
+            f"{name} is not a gradebook export of Canvas, Moodle, Blackboard or Brightspace: no row has the headings"
+            " that identify students (ID, Identifier, Username or OrgDefinedId)."
+        )
+    del table.rows[:first]
+    headings = table.values(0)
+    folded = [heading.casefold() for heading in headings]
+    id_columns, name_columns = _identity(platform, folded)
+    ids = {
+        row: [
+            _bare_id(table.cell(row, column), platform == "Moodle" and column == id_columns[0]) for column in id_columns
+        ]
+        for row in range(1, len(table.rows))
+    }
+    ids = {row: found for row, found in ids.items() if any(found)}
+    if ragged := next((row for row in ids if any(table.values(row)[len(headings) :])), None):
+        raise InputError(
+            f"{name}: the row of {ids[ragged][0]} has more cells than there are headings, so its columns cannot be"
+            " told apart. Look for a comma that is not in quotes, or export the file again."
+        )
+    column = _column(platform, headings, wanted, {*id_columns, *name_columns}, name)
+    names = {row: " ".join(table.cell(row, column) for column in name_columns).strip() for row in ids}
+    stated = {row: _stated_points(platform, table, row, column) for row in ids}
+    points = {row: _points(text, headings[column], name) for row, text in stated.items()}
+    numbers = [*stated.values(), *(cell for row in range(1, len(table.rows)) for cell in table.values(row)[column:])]
+    marks = [found[1] for cell in numbers if (found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", cell))]
+    return Export(platform, table, column, ids, names, points, marks[0] if marks else ".,"[table.delimiter == ";"])
+
+
+def _platform(table: Table, row: int) -> str | None:
+    headings = table.values(row)
+    folded = [heading.casefold() for heading in headings]
+    if "id" in folded and {"student", "lastname"} & set(folded):
+        return "Canvas"
+    if "end-of-line indicator" in folded or "orgdefinedid" in folded:
+        return "Brightspace"
+    if len(headings) > 2 and ("username" in folded or any(map(_BLACKBOARD_COLUMN.fullmatch, headings))):
+        return "Blackboard"
+    # Moodle's headings follow the language, but each row starts with one word and the participant's number.
+    starts = {re.sub(r"\d+$", "#", table.cell(later, 0)) for later in range(row + 1, len(table.rows))}
+    worksheet = len(starts) == 1 and re.fullmatch(r"\D+#", min(starts)) and sum(map(bool, headings)) > 4
+    return "Moodle" if "identifier" in folded or worksheet else None
+
+
+def _identity(platform: str, folded: list[str]) -> tuple[list[int], list[int]]:
+    """The columns that hold ids, and those that hold the name."""
+    headings, otherwise = {
+        "Canvas": (("id", "sis user id", "sis login id", "integration id"), []),
+        "Moodle": (("identifier", "id number", "username", "email address"), [0]),
+        "Blackboard": (("username", "student id"), [2]),
+        "Brightspace": (("orgdefinedid", "username", "email"), []),
+    }[platform]
+    ids = [folded.index(heading) for heading in headings if heading in folded]
+    names = ("student", "full name", "first name", "firstname", "last name", "lastname")
+    return ids if headings[0] in folded else otherwise + ids, [folded.index(name) for name in names if name in folded]
+
+
+def _bare_id(cell: str, participant_column: bool) -> str:
+    participant = re.fullmatch(r"\D+(\d+)", cell) if participant_column else None
+    return participant[1] if participant else cell.removeprefix("#")
+
+
+def _column(platform: str, headings: list[str], wanted: str, identity: set[int], name: str) -> int:
+    pattern = {"Canvas": _CANVAS_COLUMN, "Blackboard": _BLACKBOARD_COLUMN, "Brightspace": _BRIGHTSPACE_COLUMN}.get(
+        platform
+    )
+    titles = {n: found[1] for n, heading in enumerate(headings) if pattern and (found := pattern.fullmatch(heading))}
+    titles = titles or {n: heading for n, heading in enumerate(headings) if n not in identity and heading}
+    if platform == "Moodle" and "Grade" in headings:
+        titles = {headings.index("Grade"): "Grade"}
+
+    def folded(text: str) -> str:
+        return " ".join(text.casefold().split())
+
+    forms = {n: (title, headings[n], headings[n].partition("<")[0]) for n, title in titles.items()}
+    found_columns = [n for n in titles if folded(wanted) in map(folded, forms[n])]
+    if len(found_columns) > 1:
+        choices = " or ".join(f'"{headings[n]}"' for n in found_columns)
+        raise InputError(f'{name} has more than one column "{wanted}". Give the whole heading: {choices}.')
+    if not found_columns:
+        raise InputError(f'{name} has no column of points called "{wanted}". {nearest(wanted, titles.values())}')
+    return found_columns[0]
+
+
+def _stated_points(platform: str, table: Table, row: int, column: int) -> str:
+    headings = table.values(0)
+    if platform == "Moodle":
+        after = table.cell(row, column + 1) if re.fullmatch(_NUMBER, table.cell(row, column + 1)) else ""
+        return table.cell(row, headings.index("Maximum Grade")) if "Maximum Grade" in headings else after
+    if platform == "Canvas":
+        rows = (
+            n
+            for n in range(1, min(len(table.rows), 4))
+            if not table.cell(n, [h.casefold() for h in headings].index("id"))
+        )
+        cells = [table.cell(n, column) for n in rows if table.cell(n, 0)]
+        return cells[0] if cells else ""
+    stated = re.search(rf"MaxPoints:({_NUMBER})|\[[^\[]*?:\D*({_NUMBER})[^\[]*\]\s*\|", headings[column])
+    return (stated[1] or stated[2]).strip() if stated else ""
+
+
+def _points(text: str, heading: str, name: str) -> Fraction | None:
+    if not text:
+        return None
+    digits = re.sub(r"[' \xa0\u202f]", "", text)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        raise InputError(
+            f'{name}: the points of "{heading}" are "{text}", which can be read two ways. Use two decimals.'
+        )
+    found = re.fullmatch(r"(\d{1,9}(?:[.,]\d{3}){0,2}?)(?:[.,](\d{1,9}))?", digits)
+    points = Fraction(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else 0
+    if not points:
+        raise InputError(f'{name}: "{heading}" has "{text}" as its points, so no grade can be scaled to it.')
+    return Fraction(points)

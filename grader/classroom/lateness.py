@@ -1,0 +1,37 @@
+"""What lateness costs, from whatever a download says about time."""
+
+import math
+from datetime import UTC, timedelta
+
+from grader.model.classroom import Enrolled
+from grader.model.result import Penalty, exact, number
+from grader.model.spec import Policy
+from grader.model.times import parse_time
+
+
+def late_penalty(enrolled: Enrolled, policy: Policy) -> tuple[list[Penalty], str]:
+    """The penalty, if any, and what had to be assumed."""
+    extension = next(
+        (policy.extensions[i] for i in (enrolled.student.id, *enrolled.other_ids) if i in policy.extensions), None
+    )
+    due, submitted = parse_time(extension or policy.due), enrolled.submitted
+    if not policy.late_penalty:
+        return [], "No late penalty is set, so lateness cost nothing." if due or enrolled.flagged_late else ""
+    if submitted and due:
+        assumed = "" if submitted.tzinfo else f"The download's times have no zone, and were read as {due.tzinfo}."
+        # In UTC, because two times in one zone are subtracted by the clock on the wall.
+        late_by = submitted.replace(tzinfo=submitted.tzinfo or due.tzinfo).astimezone(UTC) - due.astimezone(UTC)
+        days = math.ceil(late_by / timedelta(days=1))
+        reason = f"Late by {'up to a day' if days == 1 else f'up to {days} days'}; it was due {due:%Y-%m-%d %H:%M %Z}"
+    elif submitted:
+        return [], "No due time is set, so nobody was counted late."
+    elif not enrolled.flagged_late:
+        return [], "The download has no times, so a student whom it does not flag as late was counted on time."
+    elif extension:
+        return [], "The download only flags lateness, so a student with an extension was counted on time."
+    else:
+        days, reason = 1, "Flagged as late, and counted as one day"
+        assumed = "The download only flags lateness, so each flag was counted as one day."
+    points = exact(policy.late_penalty) * days
+    points = points if policy.max_late_penalty is None else min(points, exact(policy.max_late_penalty))
+    return [Penalty("late", reason, number(points))] if points > 0 else [], assumed

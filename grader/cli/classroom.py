@@ -1,0 +1,121 @@
+"""Commands for a whole class."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from grader.cli import options
+from grader.model.errors import InputError
+
+if TYPE_CHECKING:
+    from grader.model.classroom import ClassReport
+
+_GRADEBOOK, _POLICY = "Gradebook", "Policy, in place of that in assignment.toml"
+
+
+def grade_class(
+    path: Annotated[Path, Argument(help="A platform's bulk download, or a folder of students.", show_default=False)],
+    assignment: options.AssignmentOption,
+    out: Annotated[Path, Option(help="The folder for results. Use it again to resume or regrade.", show_default=False)],
+    gradebook: Annotated[
+        Path | None, Option(help="The platform's export, to fill.", rich_help_panel=_GRADEBOOK)
+    ] = None,
+    column: Annotated[str | None, Option(help="The name of its column to fill.", rich_help_panel=_GRADEBOOK)] = None,
+    roster: Annotated[
+        Path | None,
+        Option(help="A table that joins the download's ids to the gradebook's.", rich_help_panel=_GRADEBOOK),
+    ] = None,
+    overrides: Annotated[Path | None, Option(help="A file of overrides, in place of OUT/overrides.toml.")] = None,
+    due: Annotated[str | None, Option(help='Such as "2031-02-14 23:59 Europe/Oslo".', rich_help_panel=_POLICY)] = None,
+    late_penalty: Annotated[
+        float | None, Option(min=0, help="Points for each day or part of one.", rich_help_panel=_POLICY)
+    ] = None,
+    max_late_penalty: Annotated[
+        float | None, Option(min=0, help="The most that lateness costs.", rich_help_panel=_POLICY)
+    ] = None,
+    extension: Annotated[
+        list[str] | None, Option(metavar="ID=TIME", help="One student's due time. Repeatable.", rich_help_panel=_POLICY)
+    ] = None,
+    extra_credit_cap: Annotated[
+        float | None, Option(min=0, help="The most extra credit that counts.", rich_help_panel=_POLICY)
+    ] = None,
+    repair: options.Repair = None,
+    repair_penalty: options.RepairPenalty = None,
+    jobs: options.Jobs = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
+    cache: options.Cache = True,
+    portable: options.Portable = False,
+) -> None:
+    """Grade a whole class: a report for each student, a dashboard, and the gradebook."""
+    from grader.assignment.load import load_assignment, with_policy
+    from grader.classroom.batch import Options, grade_download
+    from grader.intake.download import read_download
+    from grader.judge.pool import Setup
+    from grader.report import terminal
+
+    if wrong := [text for text in extension or () if "=" not in text]:
+        raise InputError(f'--extension takes ID=TIME, not "{wrong[0]}".')
+    if out.resolve() == path.resolve():
+        raise InputError(f"{out} holds the uploads. Give another folder for the results.")
+    loaded = load_assignment(assignment)
+    loaded = with_policy(
+        loaded,
+        due=due,
+        late_penalty=late_penalty,
+        max_late_penalty=max_late_penalty,
+        extensions=loaded.policy.extensions | dict(text.split("=", 1) for text in extension or ()),
+        extra_credit_cap=extra_credit_cap,
+        repair=repair,
+        repair_penalty=repair_penalty,
+    )
+    download = read_download(path, skip=out)
+    terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
+    chosen = Options(jobs, scheduler, overrides, gradebook, column, roster)
+    with terminal.progress("Grading", len(download.uploads)) as advance:
+        report = grade_download(download, Setup(loaded, cache, portable, "lines"), out, chosen, advance, _waiting)
+    _show(report, out)
+
+
+def override(
+    out: Annotated[Path, Argument(help="The folder that grader class wrote.", show_default=False)],
+    student: Annotated[str, Argument(help="The student's id.", show_default=False)],
+    item: Annotated[str, Argument(help="The item's id.", show_default=False)],
+    points: Annotated[float | None, Argument(help="The points to give.", show_default=False)] = None,
+    comment: Annotated[str, Option(help="Shown in the student's report.")] = "",
+    remove: Annotated[bool, Option("--remove", help="Go back to what the checks gave.")] = False,
+) -> None:
+    """Set one student's points for one item. It survives every regrade."""
+    from grader.classroom.batch import set_override
+
+    if remove == (points is not None):
+        raise InputError("Give either the points or --remove.")
+    _show(set_override(out, student, item, points, comment, _waiting), out)
+
+
+def demo(
+    out: Annotated[Path, Option(help="The folder to write to.")] = Path("propgrade-demo"),
+    assignment: options.AssignmentOption = "hand",
+    students: Annotated[int, Option(min=1, help="The size of the class.")] = 30,
+) -> None:
+    """Grade an invented class, to see what propgrade does."""
+    from grader.assignment.load import load_assignment
+    from grader.classroom.demo import invented_download
+    from grader.storage import write_atomically
+
+    download = out / "invented-class.zip"
+    write_atomically(download, invented_download(load_assignment(assignment), students))
+    grade_class(download, assignment, out)
+
+
+def _waiting() -> None:
+    from grader.report import terminal
+
+    terminal.say(terminal.console(stderr=True), "Another run is using the output folder. Waiting for it to finish.")
+
+
+def _show(report: "ClassReport", out: Path) -> None:
+    from grader.report import terminal
+    from grader.report.class_terminal import show_class
+
+    show_class(terminal.console(), report, out)

@@ -1,0 +1,149 @@
+"""Split a class's download into one upload for each student."""
+
+import io
+import unicodedata
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from grader.intake.entries import Entry, folder_entries, zip_entries
+from grader.intake.platforms import METADATA, PLATFORMS, Claim, shared_start
+from grader.intake.upload import SOURCE_NAME
+from grader.model.classroom import Enrolled
+from grader.model.errors import InputError, UploadRefused
+from grader.model.result import Note, Student
+
+FOLDERS, REPOSITORIES = "student folders or zips", "cloned repositories"
+_PROJECT_FOLDERS = {"src", "test", "tests", "bin", "build", "main"}
+
+
+@dataclass(frozen=True)
+class Upload:
+    enrolled: Enrolled
+    entries: list[Entry]
+    doubt: str = ""
+    """Why it is not known which attempt counts."""
+
+
+@dataclass(frozen=True)
+class Download:
+    layout: str
+    uploads: list[Upload]
+    strays: list[str]
+
+
+def read_download(path: Path, skip: Path | None = None) -> Download:
+    """`skip` is a folder to leave out, such as the one that results go to."""
+    if path.is_dir():
+        entries = list(folder_entries(path.resolve(), skip=skip and skip.resolve()))
+    elif not path.is_file():
+        raise InputError(f"There is no file or folder at {path}.")
+    elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+        entries = zip_entries(path, path.name)
+    else:
+        raise InputError(f"{path} is neither a zip archive nor a folder. For one submission, use grader grade.")
+    download = split(entries, path.resolve().name if path.is_dir() else path.stem, path)
+    if not download.uploads:
+        raise InputError(
+            f"No student was found in {path}. Give a platform's bulk download, or a folder with a folder or a zip for"
+            " each student. For one submission, use grader grade."
+        )
+    return download
+
+
+def split(entries: Sequence[Entry], folder_name: str, folder: Path | None = None) -> Download:
+    # A Mac writes an accent as a second character, and the same student must get the same id from either form.
+    entries = [entry.at(unicodedata.normalize("NFC", entry.path)) for entry in entries]
+    strays: list[str] = []
+    while not (found := _platform(entries)) and (wrapper := _wrapper(entries)):
+        strays += [entry.path for entry in entries if not entry.path.startswith(wrapper)]
+        entries = [entry.at(entry.path.removeprefix(wrapper)) for entry in entries if entry.path.startswith(wrapper)]
+        folder_name, folder = wrapper[:-1], folder and folder / wrapper
+    layout, claims = found or _folders(entries, folder_name, folder)
+    if layout == FOLDERS and len(claims) == 1 and (inner := _download_inside(claims[0])):
+        return inner
+    claimed = {claim.entry.path for claim in claims} | ({"index.html"} if layout == "Brightspace" else {METADATA})
+    strays += [entry.path for entry in entries if entry.path not in claimed and not entry.is_folder]
+    by_student: dict[str, list[Claim]] = {}
+    for claim in claims:
+        by_student.setdefault(claim.id, []).append(claim)
+    return Download(layout, [_upload(layout, own) for _, own in sorted(by_student.items())], strays)
+
+
+def _top(entry: Entry) -> str:
+    return "".join(entry.path.partition("/")[:2])
+
+
+def _platform(entries: Sequence[Entry]) -> tuple[str, list[Claim]] | None:
+    """The platform whose names explain most of the students, if any does."""
+    layout, claims = max(((name, list(read(entries))) for name, read in PLATFORMS.items()), key=lambda p: len(p[1]))
+    explained = {_top(claim.entry) for claim in claims}
+    rivals = {top for top in map(_top, entries) if top.lower().endswith(("/", ".zip"))} - explained
+    return (layout, claims) if claims and len(explained) >= len(rivals) else None
+
+
+def _wrapper(entries: Sequence[Entry]) -> str | None:
+    """The one folder that holds the whole class, as opposed to the one student of a class of one."""
+    tops = {top for top in map(_top, entries) if top.lower().endswith(("/", ".zip"))}
+    if len(tops) != 1 or not (top := tops.pop()).endswith("/"):
+        return None
+    inside = [entry.at(entry.path.removeprefix(top)) for entry in entries if entry.path.startswith(top)]
+    children = set(map(_top, inside))
+    students = {child for child in children if child.lower().endswith(("/", ".zip"))}
+    has_code = any(SOURCE_NAME.search(child) for child in children - students)
+    is_project = any(child[:-1] in _PROJECT_FOLDERS for child in students)
+    return top if _platform(inside) or (len(students) > has_code and not is_project) else None
+
+
+def _folders(entries: Sequence[Entry], folder_name: str, folder: Path | None) -> tuple[str, list[Claim]]:
+    def owned() -> Iterator[tuple[Entry, str, str]]:
+        for entry in entries:
+            top, slash, rest = entry.path.partition("/")
+            if top and (slash or (top.lower().endswith(".zip") and top[:-4])):
+                yield (entry, top, rest) if slash else (entry, top[:-4], top)
+
+    names = sorted({name for _, name, _ in owned()})
+    slug = folder_name.removesuffix("submissions") if folder_name.endswith("-submissions") else ""
+    known = bool(slug) and all(name.startswith(slug) and name != slug for name in names)
+    cloned = known or (folder is not None and any((folder / name / ".git").exists() for name in names))
+    # A prefix that is only common may reach into the logins, so it shortens the name and leaves the id alone.
+    prefix = slug if known else shared_start(names, "-") if cloned and len(names) > 1 else ""
+    claims = [
+        Claim(entry, path, short if known else name, short, other_ids=(name,) if known else ())
+        for entry, name, path in owned()
+        if (short := name.removeprefix(prefix) or name)
+    ]
+    return REPOSITORIES if cloned else FOLDERS, claims
+
+
+def _download_inside(claim: Claim) -> Download | None:
+    """A folder that holds nothing but a platform's zip."""
+    try:
+        inner = zip_entries(io.BytesIO(claim.entry.read()), claim.path) if claim.path.endswith(".zip") else []
+    except UploadRefused:
+        return None
+    return split(inner, claim.id) if _platform(inner) else None
+
+
+def _instant(time: datetime | None) -> datetime:
+    return datetime.min.replace(tzinfo=UTC) if time is None else time.replace(tzinfo=time.tzinfo or UTC)
+
+
+def _upload(layout: str, claims: list[Claim]) -> Upload:
+    claims = sorted(claims, key=lambda claim: (_instant(claim.time), claim.attempt), reverse=True)
+    latest, attempts = claims[0], len({claim.attempt for claim in claims})
+    entries = [claim.entry.at(claim.path) for claim in claims if claim.attempt == latest.attempt]
+    notes = [Note("attempts", f"Graded the latest of {attempts} attempts.")] if attempts > 1 else []
+    if layout == "Brightspace":  # A later attempt there may hold only the files that changed.
+        for claim in claims:
+            if claim.path not in [entry.path for entry in entries]:
+                entries.append(replace(claim.entry, path=claim.path, superseded=True))
+    unread = next((claim.attempt for claim in claims if claim.time is None), "") if attempts > 1 else ""
+    student = Student(latest.id, latest.name or latest.id)
+    return Upload(
+        Enrolled(student, latest.other_ids, latest.time, any(claim.late for claim in claims), tuple(notes)),
+        sorted(entries, key=lambda entry: entry.path),
+        f'The time "{unread}" cannot be read, so it is not known which attempt is the latest.' if unread else "",
+    )

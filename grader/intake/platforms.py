@@ -1,0 +1,180 @@
+"""Read the file names of each platform's bulk download. docs/class.md says how certain each layout is."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from grader.intake.encodings import decode_text
+from grader.intake.entries import MEGABYTE, Entry
+from grader.model.errors import InputError, UploadRefused
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One entry of a download, as one student's."""
+
+    entry: Entry
+    path: str
+    """Within the student's upload. Empty if the entry is only about the student."""
+    id: str
+    name: str
+    attempt: str = ""
+    time: datetime | None = None
+    late: bool = False
+    other_ids: tuple[str, ...] = ()
+
+
+def shared_start(names: Sequence[str], separator: str) -> str:
+    """The longest start of all the names that ends in the separator."""
+    first = names[0] if names else ""
+    starts = [first[: end + 1] for end, letter in enumerate(first) if letter == separator]
+    return max((start for start in starts if all(name.startswith(start) for name in names)), default="")
+
+
+def _time(*parts: int) -> datetime | None:
+    try:
+        return datetime(*parts)  # type: ignore[arg-type]
+    except ValueError:
+        return None
+
+
+_CANVAS_FILE = r"_(?:\d+_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+_CANVAS = (
+    re.compile(r"(?P<late>LATE_|late_)?(?P<id>(?P<name>anon_[^\W_]{5}))" + _CANVAS_FILE, re.DOTALL),
+    re.compile(r"(?P<name>[^/ ]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE, re.DOTALL),
+)
+
+
+def canvas(entries: Sequence[Entry]) -> Iterator[Claim]:
+    for entry in entries:
+        if found := _CANVAS[0].fullmatch(entry.path) or _CANVAS[1].fullmatch(entry.path):
+            name = found["name"] or found["id"]
+            yield Claim(entry, found["file"] or found["page"], found["id"], name, late=bool(found["late"]))
+
+
+_MOODLE = re.compile(r"([^/]*?)_(?:(\d+)_|_?)assignsubmission_[a-z]+_?/?(.*)", re.DOTALL)
+
+
+def moodle(entries: Sequence[Entry]) -> Iterator[Claim]:
+    for entry in entries:
+        if (found := _MOODLE.fullmatch(entry.path)) and (found[1] or found[2]):
+            yield Claim(entry, found[3], found[2] or found[1], found[1])
+
+
+_BLACKBOARD = re.compile(r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.DOTALL)
+
+
+def blackboard(entries: Sequence[Entry]) -> Iterator[Claim]:
+    found = [(entry, match) for entry in entries if (match := _BLACKBOARD.fullmatch(entry.path))]
+    people: dict[str, tuple[str, str]] = {}
+    originals: dict[str, str] = {}
+    for entry, match in found:
+        lines = _receipt(entry) if match[3] is None else []
+        # Only the first line and the last block are the platform's: the student wrote what lies between.
+        person = re.fullmatch(r"[^:]*:\s*(.*?)\s*\(([^()]+)\)\s*", lines[0]) if lines else None
+        if person and match[1].endswith("_" + person[2]):
+            people[match[1]] = person[2], person[1]
+        values = [line.partition(":")[2].strip() for line in lines if line.startswith("\t")]
+        own = entry.path.removesuffix(".txt") + "_"
+        originals |= {stored: name for name, stored in pairwise(values) if stored.startswith(own)}
+    titles = [prefix.removesuffix(user) for prefix, (user, _) in people.items()]
+    title = titles[0] if titles else shared_start([match[1] for _, match in found], "_")
+    for entry, match in found:
+        user = match[1].removeprefix(title) or match[1]
+        user, name = people.get(match[1], (user, user))
+        path = re.split(r"[/\\]", originals[entry.path])[-1] if entry.path in originals else match[3]
+        yield Claim(entry, path or match[3] or "", user, name, match[2], _time(*map(int, match[2].split("-"))))
+
+
+def _receipt(entry: Entry) -> list[str]:
+    try:
+        return (decode_text(entry.read()) or "").strip().split("\n") if entry.size < MEGABYTE else []
+    except UploadRefused:
+        return []
+
+
+_DATE = (
+    r"(?P<date>(?:(?P<month>[^\W\d_]+)\.? (?P<day>\d\d?)|(?P<day2>\d\d?)\.? (?P<month2>[^\W\d_]+)\.?),? "
+    r"(?P<year>\d{4}),? (?P<hour>\d\d?)[:_h]?(?P<minute>\d\d)(?:\s?(?P<half>[AaPp])\.?[Mm]\.?)?)"
+)
+_BRIGHTSPACE = (
+    re.compile(rf"(?P<id>\d+)-\d+ - (?P<name>[^/]*?) ?- {_DATE}(?:/| - )(?P<file>.*)", re.DOTALL),
+    re.compile(rf"(?P<id>\d+)_(?P<name>[^/]*?)_{_DATE}[/_](?P<file>.*)", re.DOTALL),
+)
+# How the months begin in English, French, Spanish, Portuguese, German and Dutch.
+_MONTHS = (
+    *("jan ene", "feb fév fev", "mar mär mrt maa", "apr avr abr", "may mai mei", "jun juin"),
+    *("jul juil", "aug aoû ago", "sep set", "oct okt out", "nov", "dec déc dic dez"),
+)
+
+
+def brightspace(entries: Sequence[Entry]) -> Iterator[Claim]:
+    for entry in entries:
+        if not (found := _BRIGHTSPACE[0].fullmatch(entry.path) or _BRIGHTSPACE[1].fullmatch(entry.path)):
+            continue
+        word = (found["month"] or found["month2"]).lower()
+        month = next((n for n, starts in enumerate(_MONTHS, 1) if word.startswith(tuple(starts.split()))), 0)
+        hour = int(found["hour"]) % 12 + 12 * (found["half"] in "Pp") if found["half"] else int(found["hour"])
+        time = _time(int(found["year"]), month, int(found["day"] or found["day2"]), hour, int(found["minute"]))
+        first, _, rest = found["name"].partition(" ")
+        login = (first,) if rest and re.search(r"\d", first) else ()
+        # The leading number of the usual form is internal, and no gradebook has it.
+        other_ids = login if found.re is _BRIGHTSPACE[0] else (found["id"], *login)
+        yield Claim(
+            entry, found["file"], found["id"], rest if login else found["name"], found["date"], time, False, other_ids
+        )
+
+
+METADATA = "submission_metadata.yml"
+
+
+def gradescope(entries: Sequence[Entry]) -> Iterator[Claim]:
+    index = next((entry for entry in entries if entry.path == METADATA), None)
+    if index is None:
+        return
+    by_folder: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_folder.setdefault(entry.path.partition("/")[0], []).append(entry)
+    for folder, record in _metadata(index).items():
+        people = record.get(":submitters") if isinstance(record, dict) else None
+        for person in people if isinstance(people, list) else ():
+            if not isinstance(person, dict):
+                continue
+            sid, email, name = (str(person.get(key) or "").strip() for key in (":sid", ":email", ":name"))
+            time, student = _zoned_time(str(record.get(":created_at"))), sid or email or f"{folder} {name}"
+            for entry in [index, *by_folder.get(folder, [])]:
+                path = entry.path.partition("/")[2]
+                yield Claim(entry, path, student, name or student, folder, time, False, (email,) if email else ())
+
+
+def _metadata(index: Entry) -> dict[str, Any]:
+    import yaml
+
+    if index.suspiciously_packed and index.size > 200 * MEGABYTE:
+        raise InputError(f"{METADATA} is too large to be read.")
+    # Real exports end the document between submissions. The base loader keeps an id's leading zeros.
+    text = re.sub(r"(?m)^(\.\.\.|---) *$", "", decode_text(index.read()) or "")
+    try:
+        data = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{METADATA} cannot be read: {' '.join(str(error).split())}") from None
+    return data if isinstance(data, dict) else {}
+
+
+def _zoned_time(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(re.sub(r" (?=[+-]\d|Z)", "", text))
+    except ValueError:
+        return None
+
+
+PLATFORMS: dict[str, Callable[[Sequence[Entry]], Iterator[Claim]]] = {
+    "Gradescope": gradescope,
+    "Moodle": moodle,
+    "Blackboard": blackboard,
+    "Brightspace": brightspace,
+    "Canvas": canvas,
+}

@@ -1,0 +1,35 @@
+"""A class as a download describes it, and as the dashboard shows it."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from grader.model.result import Note, Result, Student
+
+
+class Enrolled(Struct, frozen=True):
+    """What a download says about one student, besides their files."""
+
+    student: Student
+    other_ids: tuple[str, ...] = ()
+    submitted: datetime | None = None
+    flagged_late: bool = False
+    notes: tuple[Note, ...] = ()
+
+
+class Row(Struct, frozen=True):
+    result: Result
+    file: str
+    """The name, without extension, of the student's result and report."""
+
+
+class ClassReport(Struct, frozen=True):
+    title: str
+    layout: str
+    rows: tuple[Row, ...]
+    strays: tuple[str, ...]
+    """Files that belong to nobody."""
+    remarks: tuple[str, ...]
+    """What was assumed, and what could not be matched."""
+    moved: tuple[tuple[Student, str, str], ...] = ()
+    graded: int = 0

@@ -1,0 +1,40 @@
+"""The end of a class's run, in the terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+
+from grader.model.classroom import ClassReport
+from grader.report import summary
+from grader.report.terminal import say
+
+MOST_LISTED = 12
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_LISTED]) + (f" and {len(names) - MOST_LISTED:,} more" if names[MOST_LISTED:] else "")
+
+
+def show_class(out: Console, report: ClassReport, folder: Path) -> None:
+    say(out, f"Graded {report.graded:,}; {len(report.rows) - report.graded:,} needed no grading.")
+    if report.moved:
+        say(out, "\nGrades that moved", "bold")
+    for student, old, new in report.moved:
+        say(out, f"{student.name} ({student.id}): {old} -> {new}", indent=2)
+    groups = summary.needing_a_person(report)
+    if groups or report.strays or report.remarks:
+        say(out, "\nNeeds a person", "bold")
+    for heading, rows in groups.items():
+        say(out, f"{heading}: {_listed([row.result.student.id for row, _ in rows])}", "yellow", 2)
+        for detail in list(dict.fromkeys(detail for _, detail in rows))[:3] if heading == "Grader error" else ():
+            say(out, detail, indent=4)
+    if report.strays:
+        say(out, f"Files that belong to nobody: {_listed(report.strays)}", "yellow", 2)
+    for remark in report.remarks:
+        say(out, remark, "yellow", 2)
+    if mistakes := summary.common_mistakes(report)[:5]:
+        say(out, "\nMost common mistakes", "bold")
+    for group in mistakes:
+        say(out, f"{len(group.rows):5}  {group.mistake.title}")
+    say(out, f"\nDashboard: {(folder / 'index.html').resolve()}", "bold")

@@ -1,0 +1,83 @@
+"""What a class's results add up to, for the dashboard and the terminal."""
+
+from dataclasses import dataclass, field
+
+from grader.model.classroom import ClassReport, Row
+from grader.model.result import Failure, ItemResult, Mistake, Result
+
+BINS = 10
+ATTENTION = (
+    "Needs review",
+    "Grader error",
+    "Override for an older upload",
+    "Nothing graded",
+    "Repaired",
+    "Chose a file",
+)
+
+
+def attention(result: Result) -> dict[str, str]:
+    """Why a person should look at this result: for each heading in ATTENTION that applies, the detail."""
+    review, error, older, nothing, repaired, chose = ATTENTION
+    found = {}
+    for heading, status in ((review, "review"), (error, "error")):
+        if items := [item for item in result.items if item.status == status]:
+            said = (f"{item.id}: {f.question or f.message}" for item in items for f in item.failures[-1:])
+            found[heading] = result.problem.text if result.problem else " ".join(said)
+    found[older] = ", ".join(item.id for item in result.items if item.override and item.override.older_upload)
+    broken = [note for note in (result.problem, *result.notes) if note and note.id == "does-not-compile"]
+    problem = result.problem if not result.undecided else None
+    found[nothing] = "".join(note.text.partition("\n")[0] for note in ([problem] if problem else broken[:1]))
+    found[repaired] = " ".join(dict.fromkeys(repair.action for repair in result.repairs))
+    found[chose] = " ".join(note.text for note in result.notes if note.id == "chose-file")
+    return {heading: detail for heading, detail in found.items() if detail}
+
+
+def needing_a_person(report: ClassReport) -> dict[str, list[tuple[Row, str]]]:
+    reasons = [(row, attention(row.result)) for row in report.rows]
+    groups = {heading: [(row, found[heading]) for row, found in reasons if heading in found] for heading in ATTENTION}
+    return {heading: rows for heading, rows in groups.items() if rows}
+
+
+@dataclass
+class CommonMistake:
+    mistake: Mistake
+    rows: list[Row] = field(default_factory=list)
+    example: tuple[Failure, str | None] | None = None
+    """The shortest failure that shows it, and its language."""
+
+
+def mistakes_of(result: Result) -> dict[str, tuple[Mistake, Failure | None]]:
+    found: dict[str, tuple[Mistake, Failure | None]] = {
+        r.mistake.id: (r.mistake, None) for r in result.repairs if r.mistake
+    }
+    failures = [failure for item in result.items if item.status == "failed" for failure in item.failures]
+    return found | {mistake.id: (mistake, failure) for failure in reversed(failures) for mistake in failure.mistakes}
+
+
+def common_mistakes(report: ClassReport) -> list[CommonMistake]:
+    def length(failure: Failure) -> int:
+        return len(failure.repro or "") + 40 * len(failure.transcript) or 10**6
+
+    groups: dict[str, CommonMistake] = {}
+    for row in report.rows:
+        for mistake, failure in mistakes_of(row.result).values():
+            group = groups.setdefault(mistake.id, CommonMistake(mistake))
+            group.rows.append(row)
+            if failure and (group.example is None or length(failure) < length(group.example[0])):
+                group.example = failure, row.result.language
+    return sorted(groups.values(), key=lambda group: (-len(group.rows), group.mistake.id))
+
+
+def pass_rates(report: ClassReport) -> list[tuple[ItemResult, int, int]]:
+    """Each item, how many passed it, and for how many it is decided."""
+    columns = zip(*(row.result.items for row in report.rows), strict=True)
+    return [(c[0], sum(i.status == "passed" for i in c), sum(not i.undecided for i in c)) for c in columns]
+
+
+def distribution(results: list[Result], most: float) -> list[tuple[str, int]]:
+    """Scores by tenths; the last bin holds full marks. Extra credit would crowd that bin, so it is left out."""
+    counts = [0] * (BINS + 1)
+    for result in results:
+        counts[min(int(result.score * BINS / most) if most else BINS, BINS)] += 1
+    return [(f"{most * n / BINS:g}", count) for n, count in enumerate(counts)]

@@ -1,0 +1,226 @@
+import csv
+import io
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+
+import msgspec
+import psutil
+import pytest
+from support import (
+    COUNT,
+    DOUBTFUL,
+    GRADER,
+    RIGHT,
+    WRONG,
+    grade,
+    grade_class,
+    refusal,
+    results_in,
+    run,
+    totals_in,
+    wait_for,
+    write,
+    write_zip,
+)
+
+from grader.model.classroom import ClassReport, Row
+from grader.model.result import Student
+from grader.report.dashboard import dashboard_page
+
+LOOP = RIGHT.replace("return n + 1", "while True: pass")
+CLASS = {f"s{n:02}/count.py": [RIGHT, WRONG, DOUBTFUL][n % 3] + f"# {n}\n" for n in range(18)}
+
+
+def everything_in(out):
+    paths = [path for path in out.rglob("*.*") if path.is_file() and ".propgrade" not in path.parts]
+    return {str(path.relative_to(out)): path.read_bytes() for path in paths}
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    grade_class(write(folder / "class", CLASS), folder / "out")
+    return folder
+
+
+def start(download, out, *options):
+    command = [*GRADER, "class", download, "-a", COUNT, "--out", out, *options]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, start_new_session=True)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_run_leaves_nothing_behind_and_resumes(unbroken, tmp_path, stop):
+    first = start(unbroken / "class", tmp_path, "-j", "1")
+    wait_for(lambda: len(list(tmp_path.glob("results/*.json"))) >= 2)
+    family = psutil.Process(first.pid).children(recursive=True)
+    (os.kill if stop == signal.SIGKILL else os.killpg)(first.pid, stop)
+    assert b"Traceback" not in first.communicate()[1]
+    assert wait_for(lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in family), seconds=20)
+    assert 2 <= len(results_in(tmp_path)) < len(CLASS)
+    assert "Graded 18" not in grade_class(unbroken / "class", tmp_path)
+    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+
+
+def test_a_grading_process_that_dies_costs_nobody(unbroken, tmp_path):
+    running = start(unbroken / "class", tmp_path, "-j", "1")
+    wait_for(lambda: list(tmp_path.glob("results/*.json")))
+    next(child for child in psutil.Process(running.pid).children() if "spawn_main" in " ".join(child.cmdline())).kill()
+    assert (running.communicate()[1], running.returncode) == (b"", 0)
+    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+
+
+def test_two_runs_at_once(unbroken, tmp_path):
+    both = [start(unbroken / "class", tmp_path) for _ in range(2)]
+    assert [process.communicate() and process.returncode for process in both] == [0, 0]
+    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+
+
+def test_a_full_disk_gets_one_message_and_the_run_carries_on_afterwards(unbroken, tmp_path):
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, resource.RLIM_INFINITY))
+
+    assert "reports" in refusal(
+        "class",
+        unbroken / "class",
+        "-a",
+        COUNT,
+        "--out",
+        tmp_path,
+        preexec_fn=no_room,
+        env={"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    grade_class(unbroken / "class", tmp_path)
+    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+
+
+def test_a_rerun_grades_only_what_changed_and_rebuilds_what_is_damaged(unbroken, tmp_path):
+    download, out = (shutil.copytree(unbroken / name, tmp_path / name) for name in ("class", "out"))
+    write(download, {"s01/count.py": RIGHT})
+    (out / "results/s03.json").write_text((out / "results/s03.json").read_text()[:200])
+    (out / "reports/s06.html").write_text("<html>")
+    said = grade_class(download, out)
+    assert "Graded 1; 17" in said
+    assert "s01 (s01): 6 -> 14" in said
+    for name in ("results/s03.json", "reports/s06.html"):
+        assert (out / name).read_bytes() == (unbroken / "out" / name).read_bytes()
+    assignment = shutil.copytree(COUNT, tmp_path / "count")
+    (assignment / "checks.py").write_text((COUNT / "checks.py").read_text().replace("n - 1", "n - 2"))
+    assert "Graded 18" in grade_class(download, out, assignment=assignment)
+    assert "holds the results of count" in refusal("class", download, "-a", "hand", "--out", out)
+
+
+def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_path):
+    from distributed import LocalCluster
+
+    options = {"threads_per_worker": 2, "dashboard_address": None, "host": "127.0.0.1", "silence_logs": 50}
+    with LocalCluster(n_workers=2, local_directory=str(tmp_path / "dask"), **options) as cluster:
+        running = start(unbroken / "class", tmp_path / "out", "--scheduler", cluster.scheduler_address)
+        wait_for(lambda: list(tmp_path.glob("out/results/*.json")))
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        assert len(results_in(tmp_path / "out")) < len(CLASS)
+        errors = running.communicate(timeout=200)[1]
+        assert running.returncode == 0, errors
+    assert everything_in(tmp_path / "out") == everything_in(unbroken / "out")
+
+
+def test_no_upload_stops_the_run_and_each_has_a_row(tmp_path):
+    files = {
+        "right/count.py": RIGHT,
+        "loops/count.py": LOOP,
+        "floods/count.py": LOOP.replace("pass", "print('x' * 999)"),
+        "hoards/count.py": RIGHT.replace("return n + 1", "return [0] * 10**9"),
+        "bomb.zip": write_zip(io.BytesIO(), {"zeros": bytes(20 << 20)}).getvalue(),
+        "=cmd|' calc'!A0 é/essay.pdf": b"%PDF",
+        "stray.txt": "?",
+    }
+    download = write(tmp_path / "Klasse für März", files)
+    said = grade_class(
+        download, download / "out", env={"HOME": os.devnull, "PROPGRADE_CACHE": "", "XDG_CACHE_HOME": ""}
+    )
+    rows = list(csv.DictReader(io.StringIO((download / "out/grades.csv").read_text("utf-8-sig"))))
+    assert {row["id"]: row["total"] for row in rows} == {
+        "'=cmd|' calc'!A0 é": "0", "bomb": "", "floods": "6", "hoards": "6", "loops": "6", "right": "14",
+    }  # fmt: skip
+    assert (rows[-1]["after"], "stray.txt" in said) == ("8", True)
+    assert "Graded 0" in grade_class(download, download / "out")
+    assert "loops" not in (download / "out/reports/right.html").read_text()
+
+
+def test_overrides_and_policy_survive_regrades_and_reach_the_gradebook(tmp_path):
+    uploads = {"ada_LATE_11_90_count.py": DOUBTFUL, "bao_12_91_count.py": WRONG}
+    out, download = tmp_path / "out", write_zip(tmp_path / "d.zip", uploads)
+    export = "Student,ID,Section,Lab (1)\nPoints Possible,,,100.00\nAda,11,A,55.00\nBao,12,A,\n"
+    write(tmp_path, {"export.csv": export})
+    options = [
+        "--late-penalty",
+        "1.5",
+        "--extra-credit-cap",
+        "1",
+        "--gradebook",
+        tmp_path / "export.csv",
+        "--column",
+        "Lab",
+    ]
+    assert "counted as one day" in grade_class(download, out, *options)
+    assert (out / "gradebook.csv").read_text() == export.replace("12,A,", "12,A,30.00")
+
+    assert "worth 0 to 2" in refusal("override", out, "11", "poem", "3")
+    assert "undecided -> 8.5" in run("override", out, "11", "poem", "1", "--comment", "<b>Half</b> a poem.").stdout
+    assert "Ada,11,A,85.00" in (out / "gradebook.csv").read_text()
+    assert "The instructor set this item to 1/2. &lt;b&gt;Half" in (out / "reports/11.html").read_text()
+    with (out / "overrides.toml").open("a") as file:
+        file.write('\n# Agreed in class.\n[[overrides]]\nstudent = 12\nitem = "after"\npoints = 4\n')
+    assert "older upload" not in grade_class(download, out, *options)
+    write_zip(download, {name: text + "# again\n" for name, text in uploads.items()})
+    assert "Override for an older upload: 11, 12" in grade_class(download, out)
+    assert totals_in(out) == {"11": 13, "12": 10}
+    assert run("override", out, "11", "poem", "--remove").returncode == 0
+    assert results_in(out)["11"]["items"][1]["status"] == "review"
+    assert "# Agreed in class." in (out / "overrides.toml").read_text()
+
+
+def test_the_dashboard_sorts_filters_and_links(unbroken, page):
+    page.goto((unbroken / "out/index.html").as_uri())
+
+    def shown():
+        return page.locator("#table tbody tr:visible td:nth-child(2)").all_inner_texts()
+
+    assert page.locator("h2").first.inner_text() == "Needs a person"
+    assert page.locator("#attention li").count() == page.locator("#mistakes .people a").count() == 6
+    assert "Count.after" not in page.locator("#mistakes pre").inner_text()
+    page.get_by_role("button", name="Total").press("Enter")
+    assert shown()[::6] == ["s02", "s01", "s00"]
+    page.get_by_role("button", name="Total").click()
+    assert shown()[::6] == ["s00", "s01", "s02"]
+    page.select_option("#show", "mistake:stands-still")
+    page.fill("#search", "S1")
+    assert (shown(), page.inner_text("#shown")) == (["s10", "s13", "s16"], "3 of 18")
+    page.locator("#table tbody tr:visible a").first.click()
+    assert page.title() == "Counting: s10"
+
+
+def test_the_dashboard_with_two_thousand_hostile_names_on_a_phone(page, tmp_path):
+    result = grade({"count.py": WRONG}, COUNT)
+    students = [Student(str(n), f"</script><img src=x> {n}") for n in range(2000)]
+    rows = tuple(Row(msgspec.structs.replace(result, student=student), student.id) for student in students)
+    (tmp_path / "index.html").write_text(dashboard_page(ClassReport("Counting", "Canvas", rows, (), ())), "utf-8")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((tmp_path / "index.html").as_uri())
+    page.fill("#search", "1999")
+    assert (page.inner_text("#shown"), page.locator("img").count()) == ("1 of 2000", 0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the PATH that hides Java also hides Windows")
+def test_the_demo_works_installed_and_without_a_jdk(installed, tmp_path):
+    done = run(
+        "demo", "--students", "8", command=[installed / "grader"], cwd=tmp_path, env={"PATH": "", "JAVA_HOME": ""}
+    )
+    assert str(tmp_path / "propgrade-demo/index.html") in done.stdout
+    results = results_in(tmp_path / "propgrade-demo").values()
+    assert len({result["total"] for result in results}) >= 4
+    assert not any(item["status"] == "error" for result in results for item in result["items"])

@@ -1,0 +1,126 @@
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import COUNT, RIGHT, grade
+
+from grader.classroom.exports import recognise
+from grader.classroom.gradebook import fill, ids_from_roster
+from grader.classroom.tables import parse_table
+from grader.model.classroom import Enrolled
+from grader.model.errors import InputError
+from grader.model.result import Student
+
+CANVAS = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Lab 2 (76),Lab 3 (77),Current Score\r\n"
+    ",,,,,,Manual Posting,\r\n"
+    "    Points Possible,,,,,10.00,20.00,(read only)\r\n"
+    '"Example, Ada",11,0071,ada,A,9.50,@,1\r\n'
+    '"Example, Ada",12,0072,ada2,A,,12.00,1\r\n'
+    '"Sample, Bao",13,0073,bao,A,,EX,1\r\n'
+)
+MOODLE = (
+    'Identifier,"Full name",Status,Grade,"Maximum Grade","Last modified (grade)","Feedback comments"\n'
+    '"Participant 11","Ada Example",Submitted,@,20.00,-,"Line one,\nline ""two"""\n'
+)
+BLACKBOARD = (
+    '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Lab 3 [Total Pts: up to 20 Score] |4812"\r\n'
+    '"Example"\t"Ada"\t"ada"\t"0071"\t"@"\r\n'
+)
+BRIGHTSPACE = (
+    "OrgDefinedId,Username,Lab 3 Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\r\n#0071,#ada,@,#\r\n"
+)
+GERMAN = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert\nTeilnehmer/in11;Ada Example;;@;20,00;-\n"
+
+
+def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster=""):
+    export = recognise(parse_table(text.replace("@", "").encode(encoding), "export"), column, "export")
+    result = grade({"count.py": RIGHT}, COUNT)
+    undecided = msgspec.structs.replace(result, items=(msgspec.structs.replace(result.items[0], status="review"),))
+    students = [
+        (
+            Enrolled(Student(student, "Ada Example")),
+            undecided if total is None else msgspec.structs.replace(result, total=total),
+        )
+        for student, total in totals.items()
+    ]
+    joined = ids_from_roster(parse_table(roster.encode(), ""), [s for s, _ in students], "") if roster else {}
+    remarks = fill(export, layout, students, joined)
+    return export.table.to_bytes(), " ".join(remarks)
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "student", "column", "encoding", "cell"),
+    [
+        (CANVAS, "Canvas", "11", "Lab 3", "utf-8-sig", "17.50"),
+        (CANVAS, "Gradescope", "0071", "lab 3 (77)", "cp1252", "17.50"),
+        (CANVAS.replace(",", ";").replace(".", ","), "Canvas", "11", "Lab 3", "utf-8", "17,50"),
+        (MOODLE, "Moodle", "11", "Grade", "utf-8-sig", "17.50"),
+        (GERMAN, "Moodle", "11", "Bewertung", "cp1252", "17,50"),
+        (BLACKBOARD, "Blackboard", "ada", "Lab 3", "utf-16", "17.50"),
+        (BRIGHTSPACE, "student folders or zips", "ADA", "Lab 3", "utf-8", "17.50"),
+    ],
+)
+def test_one_cell_changes_and_every_other_byte_stays(text, layout, student, column, encoding, cell):
+    assert filled(text, layout, {student: 8.75}, column, encoding)[0] == text.replace("@", cell).encode(encoding)
+
+
+def test_title_rows_and_blank_rows_are_left_out():
+    resaved = (
+        "sep=,\r\nGrades for CS1,,,\r\n\r\n" + CANVAS.replace("(read only)\r\n", "(read only)\r\n,,,,\r\n") + "\r\n"
+    )
+    assert filled(resaved, "Canvas", {"11": 0})[0] == CANVAS.replace("@", "0.00").encode()
+
+
+def test_no_grade_is_erased_and_the_unmatched_are_listed():
+    content, remarks = filled(CANVAS, "Canvas", {"12": None, "13": 5, "0071": 5})
+    assert content == CANVAS.replace("@", "").encode()
+    for words in ("undecided: Ada Example (12)", "excuses them", "gradebook: Ada Example (0071)", "Example, Ada (11)"):
+        assert words in remarks
+
+
+def test_moodle_gets_no_grade_that_it_would_skip_and_no_team_is_taken_for_a_participant():
+    content, remarks = filled(MOODLE, "Moodle", {"11": 14}, "Grade")
+    assert (content, "Capped" in remarks) == (MOODLE.replace("@", "20.00").encode(), True)
+    assert (
+        "Not in the gradebook" in filled(MOODLE.replace("Ada Example", "Bao Sample"), "Moodle", {"11": 5}, "Grade")[1]
+    )
+
+
+def test_brightspace_is_joined_by_a_roster_and_never_by_its_internal_id():
+    assert "--roster" in filled(BRIGHTSPACE, "Brightspace", {"0071": 5})[1]
+    content, _ = filled(BRIGHTSPACE, "Brightspace", {"704": 5}, roster="UserId,OrgDefinedId\n704,0071\n")
+    assert content == BRIGHTSPACE.replace("@", "10.00").encode()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CANVAS.replace("Lab 2", "Lab 3"), "more than one column"),
+        (CANVAS.replace("Lab 3", "Lab 4"), "no column of points"),
+        (CANVAS.replace("20.00", "1.000"), "two ways"),
+        (CANVAS.replace("20.00", "0.00"), "no grade can be scaled"),
+        (CANVAS.replace("9.50", "9,50"), "more cells"),
+        ("name,mark\nAda,3\n", "not a gradebook export"),
+        ("PK\x03\x04", "workbook"),
+    ],
+)
+def test_an_ambiguous_export_gets_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        filled(text, "Canvas", {"11": 5})
+
+
+@given(st.sampled_from([CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GERMAN]), st.data())
+def test_any_damage_gives_a_table_or_a_message(text, data):
+    content = text.encode()
+    for _ in range(data.draw(st.integers(1, 4))):
+        at = data.draw(st.integers(0, len(content)))
+        new = data.draw(st.sampled_from([b"", b'"', b",", b";", b"\n", b"\t", b"\xff", b"0", b"\xc2\xb2"]))
+        content = content[:at] + new + content[at + data.draw(st.integers(0, 30)) :]
+    for column in ("Lab 3", "Grade", "Bewertung"):
+        try:
+            export = recognise(parse_table(content, "export"), column, "export")
+        except InputError as error:
+            assert "export" in str(error)
+        else:
+            assert parse_table(export.table.to_bytes(), "again").rows
