@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schema damage
+.PHONY: demo test lint schema damage audit
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -30,3 +30,7 @@ schema: $(BIN)/.installed
 
 damage: $(BIN)/.installed-dev
 	$(BIN)/python tests/damage.py 200
+
+audit: $(BIN)/.installed
+	$(BIN)/grader audit hand --html out/audit-hand.html
+	$(BIN)/grader audit games --html out/audit-games.html

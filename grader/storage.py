@@ -10,6 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+from grader.model.errors import InputError
+
 PACKAGE = Path(__file__).resolve().parent
 
 
@@ -22,14 +24,32 @@ def digest(parts: Iterable[str | bytes]) -> str:
     return total.hexdigest()
 
 
+def engine_files() -> dict[str, bytes]:
+    """The grader's own code, without the built-in assignments."""
+    files = {}
+    for folder, children, names in os.walk(PACKAGE):
+        children[:] = sorted(set(children) - {"data", "__pycache__"})
+        inside = folder[len(str(PACKAGE)) + 1 :].replace(os.sep, "/")
+        for name in sorted(names):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                files[f"{inside}/{name}".lstrip("/")] = file.read()
+    return files
+
+
 @functools.cache
 def engine_digest() -> str:
     """Changes whenever the grader's own code does, which a version number would not show."""
-    parts: list[str | bytes] = []
-    for folder, children, names in os.walk(PACKAGE):
-        children[:] = sorted(set(children) - {"data", "__pycache__"})
-        parts += [Path(folder, name).read_bytes() for name in sorted(names)]
-    return digest(parts)
+    return digest(engine_files().values())
+
+
+def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Make a new folder. An empty one, or a new clone, will do as well."""
+    if folder.exists() and (not folder.is_dir() or any(path.name != ".git" for path in folder.iterdir())):
+        raise InputError(
+            f"{folder} exists and is not an empty folder. Give a new name, so that nothing is overwritten."
+        )
+    for name, content in files.items():
+        write_atomically(folder / name, content)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

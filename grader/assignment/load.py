@@ -36,6 +36,7 @@ class _File(Struct, forbid_unknown_fields=True, kw_only=True):
     title: str
     points: Points
     extra_credit: Points = 0
+    hidden_points: Points = 0
     languages: list[str] = []
     program: bool = False
     classes: dict[str, _Class] = {}
@@ -94,6 +95,7 @@ def load_assignment(name: str | Path) -> Assignment:
         title=file.title,
         classes=classes,
         items=tuple(file.items),
+        hidden_points=file.hidden_points,
         limits=file.limits,
         policy=file.policy,
         program=file.program,
@@ -137,7 +139,7 @@ def _check_items(toml: TomlFile, file: _File) -> None:
             raise toml.error(message, key("items"), item_landmark(item_id), item_landmark(item_id))
     for name, extra, stated in (("points", False, file.points), ("extra_credit", True, file.extra_credit)):
         found = sum((exact(item.points) for item in file.items if item.extra_credit == extra), exact(0))
-        if found != exact(stated):
+        if abs(found - exact(stated)) > exact(1e-4):
             kind = "extra-credit" if extra else "required"
             message = f"The {kind} items add up to {number(found)}, but {name} = {stated:g}. Change one or the other."
             raise toml.error(message, key(name))

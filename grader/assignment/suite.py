@@ -1,6 +1,7 @@
 """Import an assignment's `checks.py`, and make sure that it fits the declared items."""
 
 import ast
+import builtins
 import importlib.machinery
 import importlib.util
 import sys
@@ -25,6 +26,7 @@ class Suite:
     mistakes: tuple[NamedMistake, ...]
     probes: dict[str, Probe[Any]]
     value_classes: dict[str, type[Value]]
+    files: tuple[Path, ...]
 
 
 def blame(error: BaseException, folder: Path) -> str:
@@ -47,6 +49,7 @@ def load_suite(assignment: Assignment) -> Suite:
         mistakes=tuple(value for value in declared if isinstance(value, NamedMistake)),
         probes={value.name: value for value in declared if isinstance(value, Probe)},
         value_classes={v.__name__: v for v in found if isinstance(v, type) and issubclass(v, Value) and v is not Value},
+        files=tuple(dict.fromkeys(Path(module.__file__) for module in modules if module.__file__)),
     )
     _check_fit(suite, assignment)
     return suite
@@ -86,16 +89,26 @@ def _check_names(declared: list[Declared], modules: list[ModuleType]) -> None:
             decorators = [ast.unparse(decorator).partition("(")[0] for decorator in node.decorator_list]
             if "check" in decorators[1:]:
                 raise InputError(f"{path}, line {node.lineno}: Put @check above every other decorator of {node.name}.")
-            used = {part.id for statement in node.body for part in ast.walk(statement) if isinstance(part, ast.Name)}
-            if "check" in decorators and node.args.args[0].arg not in used:
-                message = (
-                    f"{node.name} observes nothing: it never uses {node.args.args[0].arg}. Call the student's code."
-                )
-                raise InputError(f"{path}, line {node.lineno}: {message}")
+            if "check" in decorators and (lack := _what_it_lacks(node)):
+                raise InputError(f"{path}, line {node.lineno}: {node.name} observes nothing: {lack}")
             if node.name in names and node.decorator_list:
                 if node.name in seen:
                     raise InputError(f"{path}, line {node.lineno}: The name {node.name} is used twice. Rename one.")
                 seen.add(node.name)
+
+
+def _what_it_lacks(check: ast.FunctionDef) -> str | None:
+    parts = [part for statement in check.body for part in ast.walk(statement)]
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    if check.args.args[0].arg not in {name.id for name in names}:
+        return f"it never uses {check.args.args[0].arg}. Call the student's code."
+    local = {name.id for name in names if isinstance(name.ctx, ast.Store)} | {part.arg for part in check.args.args}
+    # Any name from outside may be expect, or a helper that calls it.
+    if {name.id for name in names} <= local | set(dir(builtins)) and not any(
+        isinstance(p, ast.Assert | ast.Raise) for p in parts
+    ):
+        return "it never looks at a result. Compare one with expect(actual, expected)."
+    return None
 
 
 def _check_fit(suite: Suite, assignment: Assignment) -> None:

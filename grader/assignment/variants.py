@@ -64,6 +64,11 @@ def source_files(folder: Path, language: str) -> tuple[SourceFile, ...]:
     return tuple(SourceFile(path.relative_to(folder).as_posix(), path.read_text("utf-8-sig")) for path in paths)
 
 
+def reference_files(assignment: Assignment, language: str) -> tuple[SourceFile, ...]:
+    files = source_files(assignment.folder / language, language)
+    return tuple(file for file in files if file not in assignment.provided[language])
+
+
 def load_variants(assignment: Assignment) -> list[Variant]:
     variants = []
     for language in assignment.provided:

@@ -30,6 +30,7 @@ class Options:
     gradebook: Path | None = None
     column: str | None = None
     roster: Path | None = None
+    reveal_hidden: bool = False
 
 
 def grade_job(grader: Grader, job: Job) -> Result:
@@ -108,6 +109,7 @@ def _new_run(download: Download, setup: Setup, options: Options, folder: ClassFo
         gradebook=gradebook,
         column=options.column,
         roster=roster,
+        reveal_hidden=options.reveal_hidden,
         first_seen=last.first_seen if last else {},
     )
 

@@ -91,7 +91,7 @@ def _identity(platform: str, folded: list[str]) -> tuple[list[int], list[int]]:
 
 def _bare_id(cell: str, participant_column: bool) -> str:
     participant = re.fullmatch(r"\D+(\d+)", cell) if participant_column else None
-    return participant[1] if participant else cell.removeprefix("#")
+    return participant[1] if participant else re.sub(r"^#|(?<=\d)[.,]0$", "", cell)
 
 
 def _column(platform: str, headings: list[str], wanted: str, identity: set[int], name: str) -> int:

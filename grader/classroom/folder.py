@@ -35,6 +35,7 @@ class Run(Struct, kw_only=True):
     gradebook: str | None = None
     column: str | None = None
     roster: str | None = None
+    reveal_hidden: bool = False
     first_seen: dict[str, str] = {}
     """For an override that was written by hand, the upload that it was first applied to."""
 

@@ -14,6 +14,7 @@ from grader.classroom.tables import read_table
 from grader.judge.score import with_penalties
 from grader.model.classroom import ClassReport, Enrolled, Row
 from grader.model.errors import InputError
+from grader.model.hidden import for_student
 from grader.model.result import Result, Student
 from grader.report.dashboard import dashboard_page
 from grader.report.grades import grades_csv
@@ -43,8 +44,9 @@ class Publisher:
         name = self._names[result.student.id]
         path, report, text = self._folder.result_path(name), self._folder.report_path(name), result.to_json().encode()
         before = path.read_bytes() if path.is_file() else b""
-        if before != text or not report.is_file() or not report.read_bytes().rstrip().endswith(b"</html>"):
-            write_atomically(report, student_page(result))
+        whole = report.is_file() and report.read_bytes().rstrip().endswith(b"</html>")
+        if before != text or not whole or any(item.hidden for item in result.items):
+            write_atomically(report, student_page(result if self._run.reveal_hidden else for_student(result)))
             write_atomically(path, text)  # Last, so that a current result implies a current report.
             with suppress(InputError):
                 if (old := total_text(Result.from_json(before))) != total_text(result):

@@ -29,7 +29,7 @@ def main() -> None:
 
 
 def _exit(status: int, message: str) -> NoReturn:
-    from grader.report.text import inert
+    from grader.report.text import defused
 
-    print(f"Error: {inert(message)}", file=sys.stderr)
+    print(f"Error: {defused(message)}", file=sys.stderr)
     sys.exit(status)

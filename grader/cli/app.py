@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from grader import __version__
-from grader.cli import authoring, classroom, grading, machine
+from grader.cli import authoring, classroom, grading, machine, student
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -26,8 +26,14 @@ def _root(
 
 
 app.command()(grading.grade)
+app.command()(student.check)
 app.command("class")(classroom.grade_class)
 app.command()(classroom.override)
 app.command()(classroom.demo)
+app.command()(authoring.new)
 app.command()(authoring.cases)
+app.command()(authoring.audit)
+app.command()(student.handout)
+app.command()(student.gradescope)
+app.command()(student.classroom50)
 app.command()(machine.doctor)

@@ -40,6 +40,9 @@ def grade_class(
     extra_credit_cap: Annotated[
         float | None, Option(min=0, help="The most extra credit that counts.", rich_help_panel=_POLICY)
     ] = None,
+    reveal_hidden: Annotated[
+        bool, Option("--reveal-hidden", help="Show hidden checks in the students' reports.")
+    ] = False,
     repair: options.Repair = None,
     repair_penalty: options.RepairPenalty = None,
     jobs: options.Jobs = None,
@@ -71,7 +74,7 @@ def grade_class(
     )
     download = read_download(path, skip=out)
     terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
-    chosen = Options(jobs, scheduler, overrides, gradebook, column, roster)
+    chosen = Options(jobs, scheduler, overrides, gradebook, column, roster, reveal_hidden)
     with terminal.progress("Grading", len(download.uploads)) as advance:
         report = grade_download(download, Setup(loaded, cache, portable, "lines"), out, chosen, advance, _waiting)
     _show(report, out)

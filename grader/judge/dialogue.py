@@ -109,12 +109,15 @@ class Run:
             marked = [n for n, (index, _) in enumerate(shown) if wrong is not None and index >= wrong][:1]
         return _shortened([line for _, line in shown], (marked or [len(shown) - 1])[0], wrong is not None)
 
-    def fail(self, message: str, transcript: Sequence[TranscriptLine] = ()) -> NoReturn:
-        """Fail with a transcript. If the program crashed, the report says so too, and where."""
+    def fail(self, message: str, transcript: Sequence[TranscriptLine] = (), *, missing: bool = False) -> NoReturn:
+        """Fail with a transcript. If the program crashed, the report says so too, and where.
+
+        `missing` says that this part of the program is not there, so that extra credit counts as not attempted.
+        """
         crash = self.failure
         raise Failed(
             f"{message} {crash.message}".strip() if crash else message,
-            mistake=crash.mistake if crash else "",
+            mistake=crash.mistake if crash else "missing-part" * missing,
             trace=crash.trace if crash else (),
             transcript=transcript or self.transcript(wrong=len(self.events)),
         )

@@ -80,6 +80,8 @@ def _sentences(reason: Failed, expected: str | None, actual: str | None) -> tupl
             return reason.message, f"expected no exception, got {actual}"
         return reason.message + (f" It returned {actual}." if actual else ""), reason.message
     comparison = f"expected {expected}, got {actual}"
+    if reason.mistake == "not-started":
+        return reason.message, comparison
     if isinstance(reason.actual, Thrown):
         return f"Expected {expected}, but {reason.message}", comparison
     remark = f"{reason.message}: {comparison}" if reason.message else comparison

@@ -24,6 +24,7 @@ from grader.model.result import (
     Digests,
     Failure,
     Finding,
+    Hidden,
     ItemResult,
     Location,
     Note,
@@ -114,6 +115,9 @@ class Grader:
                 findings = _explore(runner, verdicts) if fresh else None
         except Ungradable as error:
             result = blank_result(self.assignment, submission.digest, student, "failed", error.problem, error.cause)
+            kept = [item for item in result.items if not only or item.id in only]
+            blank = [msgspec.structs.replace(item, hidden=self._hidden_part(item.id)) for item in kept]
+            result = msgspec.structs.replace(result, items=tuple(blank)).totalled()
             if error.selection is None:
                 return result
             sources = tuple(Source(file.path, file.text) for file in error.selection.files)
@@ -132,6 +136,12 @@ class Grader:
             sources=tuple(self._sources(worker, selection, items)),
         )
         return with_penalties(result, self.assignment.policy)
+
+    def _hidden_part(self, item_id: str) -> Hidden | None:
+        item = next(item for item in self.assignment.items if item.id == item_id)
+        return score_item(
+            item, [Verdict(check, "failed") for check in self.plan.checks if check.item == item_id]
+        ).hidden
 
     def _sources(self, worker: Worker, selection: Selection, items: list[ItemResult]) -> Iterator[Source]:
         # A worker that was killed took its measurements with it, so nothing can be said of that method.
@@ -185,6 +195,7 @@ def blank_result(
         language=None,
         student=student,
         problem=problem,
+        hidden_points=number(exact(assignment.hidden_points)),
         items=items,
         digests=digests(assignment, submission_digest),
     ).totalled()

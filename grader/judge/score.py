@@ -1,14 +1,15 @@
 """Turn the verdicts of checks into items, and find which failure follows from which."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 import msgspec
 
 from grader.judge.plan import Planned
 from grader.languages.base import Method
-from grader.model.result import Failure, ItemResult, Penalty, Result, Status, exact, number
+from grader.model.result import Failure, Hidden, ItemResult, Penalty, Result, Status, exact, number
 from grader.model.spec import Item, Policy
 
 
@@ -20,27 +21,51 @@ class Verdict:
     expected_exception: bool = False
 
 
+def _counted(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
+    """A check that could not be set up gives its share to the others. If none could, they all fail."""
+    return [verdict for verdict in verdicts if verdict.status != "skipped"] or verdicts
+
+
+def _shares(verdicts: Iterable[Verdict]) -> Fraction:
+    return sum((exact(verdict.check.share) for verdict in verdicts), Fraction())
+
+
 def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
-    """A check that could not be set up gives its share to the others. If none could, the item fails."""
-    counted = [verdict for verdict in verdicts if verdict.status != "skipped"] or verdicts
+    # Public and hidden checks are scored apart, so that the public ones give what they give in a handout.
+    parts = [[verdict for verdict in verdicts if verdict.check.hidden == hidden] for hidden in (False, True)]
+    counted = [verdict for part in parts for verdict in _counted(part)]
     statuses = {verdict.status for verdict in counted}
-    status: Status = "passed" if statuses == {"passed"} else "failed"
-    earned = sum(exact(verdict.check.share) for verdict in counted if verdict.status == "passed")
-    if statuses & {"error", "review"}:
-        status, earned = "error" if "error" in statuses else "review", 0
+    status: Status = "error" if "error" in statuses else "review" if "review" in statuses else "failed"
+    worth = [exact(item.points) * _shares(part) / _shares(verdicts) for part in parts]
+    earned = [
+        most * _shares(v for v in part if v.status == "passed") / _shares(_counted(part))
+        if part and status == "failed"
+        else 0
+        for part, most in zip(parts, worth, strict=True)
+    ]
+    points, public_points = number(Fraction(sum(earned))), number(Fraction(earned[0]))
+    most, public_most = number(exact(item.points)), number(worth[0])
+    hidden = Hidden(number(exact(points) - exact(public_points)), number(exact(most) - exact(public_most)))
     # One cause gets one message, however many of the item's checks it stops.
-    distinct = {(v.failure.message, v.failure.member): v.failure for v in reversed(counted) if v.failure}
-    failures = tuple(v.failure for v in counted if v.failure and v.failure in distinct.values())
+    distinct: dict[tuple[str, str | None], Failure] = {}
+    for verdict in counted:
+        if failure := verdict.failure:
+            distinct.setdefault(
+                (failure.message, failure.member), msgspec.structs.replace(failure, hidden=verdict.check.hidden)
+            )
     return ItemResult(
         id=item.id,
         title=item.title,
-        status=status,
-        points=number(exact(item.points) * earned / sum(exact(verdict.check.share) for verdict in counted)),
-        max_points=number(exact(item.points)),
+        status="passed" if statuses == {"passed"} else status,
+        points=points,
+        max_points=most,
         extra_credit=item.extra_credit,
-        repro=next((failure.repro for failure in failures if failure.repro), None) if status == "failed" else None,
-        failures=failures,
+        repro=next((failure.repro for failure in distinct.values() if failure.repro), None)
+        if status == "failed"
+        else None,
+        failures=tuple(distinct.values()),
         cases=sum(verdict.check.cases for verdict in verdicts),
+        hidden=hidden if parts[1] else None,
     )
 
 

@@ -108,6 +108,14 @@ class Preparation:
     """What a language keeps warm from one submission to the next."""
 
 
+@dataclass(frozen=True)
+class Mutations:
+    edits: list[tuple[str, int, int, str]]
+    """Each small fault: its kind, the span of text that it replaces, and the new text."""
+    extents: list[tuple[int, int]]
+    """The first and last line of each statement and method."""
+
+
 class Language(Protocol):
     name: str
     suffix: str
@@ -116,6 +124,8 @@ class Language(Protocol):
     def outline(self, file: SourceFile) -> Outline: ...
 
     def prepare(self, selection: Selection, preparation: Preparation) -> Program: ...
+
+    def mutations(self, file: SourceFile, preparation: Preparation) -> Mutations: ...
 
     def bind(self, member: Member, description: Json, classes: dict[str, Place]) -> Binding:
         """Find `member` in the worker's description of its class."""

@@ -5,6 +5,7 @@ from grader.model.result import Mistake
 _ALL = (
     Mistake("not-started", "Not started", "Replace the placeholder from the template with your own code."),
     Mistake("missing-member", "A class, method or field is missing", "Use exactly the name in the instructions."),
+    Mistake("missing-part", "A part of the program is missing", "Write it, and call it from the main program."),
     Mistake("wrong-signature", "Wrong parameters", "Take exactly the parameters in the instructions."),
     Mistake("wrong-return-type", "Wrong return type", "Return the type that the instructions ask for."),
     Mistake("endless-loop", "Endless loop", "Make sure that every pass through each loop brings its end nearer."),

@@ -65,6 +65,7 @@ class Failure(Struct, frozen=True, kw_only=True):
     trace: tuple[Location, ...] = ()
     transcript: tuple[TranscriptLine, ...] = ()
     question: str | None = None
+    hidden: bool = False
 
 
 class Override(Struct, frozen=True):
@@ -74,6 +75,13 @@ class Override(Struct, frozen=True):
     graded_points: Number | None
     """What the checks gave, if they decided."""
     older_upload: bool = False
+
+
+class Hidden(Struct, frozen=True):
+    """The part of an item's points that comes from hidden checks."""
+
+    points: Number
+    max_points: Number
 
 
 class ItemResult(Struct, frozen=True, kw_only=True):
@@ -87,6 +95,7 @@ class ItemResult(Struct, frozen=True, kw_only=True):
     failures: tuple[Failure, ...] = ()
     caused_by: str | None = None
     cases: int = 0
+    hidden: Hidden | None = None
     override: Override | None = None
 
     @property
@@ -101,6 +110,17 @@ class ItemResult(Struct, frozen=True, kw_only=True):
     def not_started(self) -> bool:
         stubs_only = {mistake.id for mistake in self.mistakes} == {"not-started"}
         return self.status == "failed" and self.points == 0 and stubs_only and not self.override
+
+    @property
+    def not_attempted(self) -> bool:
+        """Its code is still a stub, or is not there at all."""
+        absent = {"not-started", "missing-member", "missing-part"}
+        return (
+            self.status == "failed"
+            and bool(self.mistakes)
+            and all(m.id in absent for m in self.mistakes)
+            and not self.points
+        )
 
 
 class Repair(Struct, frozen=True, kw_only=True):
@@ -157,6 +177,7 @@ class Result(Struct, frozen=True, kw_only=True):
     extra_credit: Number = 0
     max_extra_credit: Number = 0
     total: Number = 0
+    hidden_points: Number = 0
     penalties: tuple[Penalty, ...] = ()
     problem: Note | None = None
     items: tuple[ItemResult, ...]

@@ -91,6 +91,8 @@ class Assignment(Struct, frozen=True):
     title: str
     classes: tuple[ClassSpec, ...]
     items: tuple[Item, ...]
+    hidden_points: float
+    """In a handout: what the checks that were left out are worth."""
     limits: Limits
     policy: Policy
     program: bool

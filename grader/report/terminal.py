@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from grader.model.result import Failure, ItemResult, Result
-from grader.report.text import cause_sentence, failure_parts, fraction, inert, score_lines, status_word
+from grader.report.text import cause_sentence, defused, failure_parts, fraction, score_lines, status_word
 
 _STATUS_STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
 _ROLE_STYLES = {"code": "cyan", "place": "dim", "hint": "yellow", "question": "magenta"}
@@ -21,7 +21,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def say(out: Console, text: str = "", style: str = "", indent: int = 0) -> None:
-    lines = [" " * indent + line for line in inert(text).split("\n")]
+    lines = [" " * indent + line for line in defused(text).split("\n")]
     out.print(Text("\n".join(lines), style))
 
 
@@ -60,17 +60,46 @@ def show_result(out: Console, result: Result) -> None:
         say(out, f"The code was not fully confined. In effect: {', '.join(result.protections)}.", "dim")
 
 
+def show_next_step(out: Console, result: Result, everything: bool) -> None:
+    """For a student, after the list of items: the score, and what to do now."""
+    show_preamble(out, result)
+    say(out)
+    show_score(out, result)
+    started = [item for item in result.to_mend() if not item.not_started and not result.problem]
+    required = [item for item in result.items if not item.extra_credit and item.status != "passed"]
+    tried = [item for item in started if not (item.extra_credit and (required or item.not_attempted))]
+    for item in started if everything else tried[:1]:
+        show_failures(out, item, () if everything else item.failures[:1])
+    if tried[1:] and not everything:
+        say(out, f"\nMend that first. To see the other {len(tried) - 1} as well, run: grader check --all", "dim")
+    elif required and not tried and required[0].failures and not result.problem:
+        first = required[0].failures[0]
+        say(
+            out,
+            f"\nNext, write {required[0].id}: {first.title}." + (f"\n  at {first.location}" if first.location else ""),
+        )
+    elif not required:
+        say(
+            out,
+            "\n" + ("Now make the code compile." if result.repairs else "Every required item that was checked passes."),
+        )
+
+
 def show_preamble(out: Console, result: Result) -> None:
     """What must be read before the score."""
     if result.problem:
         say(out, "\n" + result.problem.text, "red")
     for repair in result.repairs:
         say(out, f"\nRepaired {repair.file}, line {repair.line}: {repair.error}", "bold yellow")
-        for line in repair.diff.split("\n"):
-            say(out, line, {"-": "red", "+": "green"}.get(line[:1], "dim"), 4)
+        show_diff(out, repair.diff)
         say(out, repair.action, indent=2)
     for note in result.notes:
         say(out, f"\nNote: {note.text}", "yellow")
+
+
+def show_diff(out: Console, diff: str) -> None:
+    for line in diff.split("\n"):
+        say(out, line, {"-": "red", "+": "green"}.get(line[:1], "dim"), 4)
 
 
 def show_score(out: Console, result: Result) -> None:
@@ -81,7 +110,7 @@ def show_score(out: Console, result: Result) -> None:
 def show_item_line(out: Console, item: ItemResult, width: int) -> None:
     word = status_word(item)
     rest = f" {item.id:<{width}} {fraction(item):>7}  {item.title}{' (extra credit)' * item.extra_credit}"
-    out.print(Text.assemble((f"{word:<12}", _STATUS_STYLES.get(word, "bold magenta")), inert(rest)))
+    out.print(Text.assemble((f"{word:<12}", _STATUS_STYLES.get(word, "bold magenta")), defused(rest)))
 
 
 def show_failures(out: Console, item: ItemResult, failures: Sequence[Failure] = ()) -> None:

@@ -13,6 +13,11 @@ def inert(text: str) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def defused(text: str) -> str:
+    """Inert, and with nothing that a CI runner would take for a command of its own."""
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1:\\", inert(text)).replace("##[", "##\\[")
+
+
 def points(value: Number) -> str:
     return f"{value:g}"
 
@@ -30,7 +35,8 @@ def score_lines(result: Result) -> list[tuple[str, str]]:
     if result.max_extra_credit:
         lines.append(("Extra credit", f"{points(result.extra_credit)}/{points(result.max_extra_credit)}"))
     lines += [("Penalty", f"-{points(penalty.points)} ({penalty.reason})") for penalty in result.penalties]
-    return [*lines, ("Total", points(result.total) + " so far" * result.undecided)]
+    lines.append(("Total", points(result.total) + " so far" * result.undecided))
+    return lines + [("Hidden", f"{points(result.hidden_points)} points")] * bool(result.hidden_points)
 
 
 def total_text(result: Result) -> str:
@@ -64,11 +70,34 @@ def failure_parts(failure: Failure) -> list[tuple[str, str]]:
     return [(role, inert(text)) for role, text in parts if text]
 
 
+def describe_failure(failure: Failure) -> str:
+    lines = [inert(failure.title)]
+    for role, text in failure_parts(failure):
+        lines += [("    " if role == "code" else "  ") + line for line in text.split("\n")]
+    return "\n".join(lines)
+
+
 def describe_item(item: ItemResult) -> str:
     """Everything about an item that did not pass, as plain text."""
-    lines = [cause_sentence(item)] if item.caused_by else []
-    for failure in item.failures:
-        lines.append(inert(failure.title))
-        for role, text in failure_parts(failure):
-            lines += [("    " if role == "code" else "  ") + line for line in text.split("\n")]
-    return "\n".join(lines)
+    return "\n".join([*[cause_sentence(item)] * bool(item.caused_by), *map(describe_failure, item.failures)])
+
+
+def preamble(result: Result) -> str:
+    """What must be read before the score, as plain text."""
+    repairs = [f"{r.file}, line {r.line}, does not compile: {r.error}\n{r.diff}\n{r.action}" for r in result.repairs]
+    return inert("\n".join([*(note.text for note in (result.problem, *result.notes) if note), *repairs]))
+
+
+def test_outcome(result: Result, item: ItemResult) -> tuple[str, str]:
+    """An item as a test, in JUnit's words: passed, failure, error or skipped; and the text that goes with it."""
+    if result.repairs and item is result.items[0]:  # Code that needed a repair must not leave every test green.
+        return "failure", f"{preamble(result)}\n{describe_item(item)}".strip()
+    if item.status == "passed":
+        return "passed", ""
+    if item.extra_credit and (item.not_attempted or result.problem):
+        return "skipped", "Extra credit that was not attempted."
+    if item.not_started:
+        return "failure", f"Not started. {item.failures[0].message}"
+    return "error" if item.status == "error" else "failure", result.problem.text if result.problem else describe_item(
+        item
+    )

@@ -99,20 +99,28 @@ class Confinement:
         self._rules = _file_rules(tuple(readable), tuple(secrets))
         self._filters = _filters()
 
-    def apply(self, folder: str, address_space: int, file_size: int) -> list[str]:
+    def apply(self, folder: str, address_space: int, file_size: int, user: list[int]) -> list[str]:
         """Confine this process for good, and say which protections took effect."""
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         for limit, size in ((resource.RLIMIT_AS, address_space), (resource.RLIMIT_FSIZE, file_size)):
             with suppress(ValueError):  # A lower limit is already in force.
                 resource.setrlimit(limit, (size, size))
         protections = ["file-size"]
-        _drop_capabilities()
+        if user:
+            os.chown(folder, *user)
         if self._rules:
             from py_landlock import LandlockError
 
             with suppress(LandlockError, OSError):
                 self._rules.allow_read_write(folder).apply()
                 protections.append("landlock")
+        if user:
+            os.setgroups([])
+            os.setgid(user[1])
+            os.setuid(user[0])
+            die_with_parent()  # A change of user clears it.
+            protections.append("other-user")
+        _drop_capabilities()
         if self._filters:
             try:
                 self._filters[0].load()

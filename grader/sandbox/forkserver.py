@@ -86,7 +86,9 @@ def _become_worker(
             os.dup2(stream, number)
         os.closerange(3, 1 << 16)
         os.chdir(request["folder"])
-        protections = confinement.apply(request["folder"], request["address_space"], request["file_size"])
+        protections = confinement.apply(
+            request["folder"], request["address_space"], request["file_size"], request["user"]
+        )
         os.write(1, json.dumps(protections).encode() + b"\n")
         if not request["modules"]:
             confinement.forbid_processes()

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from grader.model.errors import GraderError
+from grader.model.errors import GraderError, InputError
 from grader.sandbox.process import PortableProcess, Process, Stopped
 from grader.storage import PACKAGE, cache_folder
 
@@ -54,6 +54,9 @@ class Launcher:
     def __init__(self, portable: bool = False) -> None:
         self.portable = portable or sys.platform != "linux"
         self._folder = Path(tempfile.mkdtemp(prefix="propgrade-")).resolve()
+        self._user = [] if self.portable else _worker_user()
+        if self._user:
+            self._folder.chmod(0o711)
         self._started = 0
         self._children: set[subprocess.Popen[bytes]] = set()
         self._server: subprocess.Popen[bytes] | None = None
@@ -105,6 +108,7 @@ class Launcher:
             "folder": str(folder),
             "readable": [*launch.readable, *SYSTEM_LIBRARIES, *DEVICES],
             "secrets": _secrets(),
+            "user": self._user,
             "environment": _environment(launch.environment),
         }
         (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
@@ -161,6 +165,17 @@ class Launcher:
 def _environment(variables: dict[str, str]) -> dict[str, str]:
     """Only what an interpreter may need in order to start at all."""
     return {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ} | variables
+
+
+def _worker_user() -> list[int]:
+    """The user and group that root hands workers over to, for a kernel that has no Landlock."""
+    if not (name := os.environ.get("PROPGRADE_WORKER_USER")):
+        return []
+    import pwd
+
+    if os.geteuid() != 0 or name not in [user.pw_name for user in pwd.getpwall()]:
+        raise InputError(f'PROPGRADE_WORKER_USER is "{name}". It must name a user, and only root can set it.')
+    return [pwd.getpwnam(name).pw_uid, pwd.getpwnam(name).pw_gid]
 
 
 def _secrets() -> list[str]:

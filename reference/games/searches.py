@@ -98,7 +98,7 @@ def judge(student: Student, wanted: str, learned: dict[str, Any], tries: str, se
     deals, count, hand = table.reached(), last - first + 1, NAMES[wanted]
     notes = {d.start: _note(n + 1, d, KINDS[kind], seat) for n, (d, kind) in enumerate(zip(deals, tries, strict=False))}
     if not learned["keys"] and not learned["searches"] and not learned["doubtful"]:
-        table.fail(f"No search for a {hand} was found.", notes=notes)
+        table.run.fail(f"No search for a {hand} was found.", table.transcript(notes=notes), missing=True)
     for number, deal in enumerate(deals[first : last + 1], first):
         sizes = list(map(len, deal.seats))
         whole = len(deal.dealt) == 25 and sizes in ([], [5] * 5)

@@ -183,8 +183,9 @@ class Table:
         return self.run.transcript(self._opening, notes=notes, wrong=wrong)
 
     def fail(self, message: str, wrong: Any = None, notes: dict[int, str] | None = None) -> NoReturn:
-        """A fault at a known event comes before any crash, and is told without it."""
-        if isinstance(wrong, int):
+        """A fault at a known event comes before any crash, and a later game's stub is no cause of anything."""
+        stub = self.run.failure and self.run.failure.mistake == "not-started"
+        if isinstance(wrong, int) or (stub and wrong):
             fail(message, transcript=self.transcript(wrong, notes))
         self.run.fail(message, self.transcript(wrong or len(self.run.events), notes))
 
@@ -201,7 +202,7 @@ def _unreached(table: Table, game: str, puzzling: bool) -> NoReturn:
         question = f"The program asks for input that the grader does not understand. Is {game} there, and right?"
         review(question, transcript=run.transcript())
     if len(table.of(SEARCH)) < SPARE_TRIES:
-        run.fail(f"No card was dealt for {game}.")
+        run.fail(f"No card was dealt for {game}.", missing=True)
     fail(
         f"An earlier search never ends, so {game} cannot be reached.", transcript=run.transcript(wrong=len(run.events))
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.languages.java import binding, outline, prepare
+from grader.languages.java import binding, mutations, outline, prepare
 from grader.languages.java.repro import JavaDialect
 from grader.languages.repro import Dialect
 
@@ -13,6 +13,7 @@ class Java:
     dialect: type[Dialect] = JavaDialect
     outline = staticmethod(outline.outline)
     prepare = staticmethod(prepare.prepare)
+    mutations = staticmethod(mutations.mutations)
     bind = staticmethod(binding.bind)
     undeclared_getters = staticmethod(binding.undeclared_getters)
 

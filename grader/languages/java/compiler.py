@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
+from grader.languages.base import Mutations, Preparation
 from grader.languages.java.jdk import Toolchain, find_jdk, worker_jar
 from grader.model.errors import GraderError
 from grader.sandbox.launcher import Launcher
@@ -29,6 +30,7 @@ class Compiled(Struct):
     code: dict[str, str] = {}
     statements: list[tuple[str, int]] = []
     compares_strings: bool = False
+    mutations: Mutations | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,12 @@ class Compiler:
         self._process: Process | None = None
 
     def compile(self, sources: dict[str, str], options: Options) -> Compiled:
-        request = msgspec.json.encode({"sources": sources, **vars(options)})
+        return self._answer(msgspec.json.encode({"sources": sources, **vars(options)}))
+
+    def mutations(self, text: str) -> Mutations:
+        return self._answer(msgspec.json.encode({"mutate": text})).mutations or Mutations([], [])
+
+    def _answer(self, request: bytes) -> Compiled:
         try:
             return self._ask(request)
         except Stopped as stop:
@@ -80,3 +87,10 @@ class Compiler:
             process.stop()
             raise GraderError(f"The Java compiler did not start. {detail}")
         return process
+
+
+def warm_compiler(preparation: Preparation) -> Compiler:
+    if "java" not in preparation.tools:
+        preparation.tools["java"] = Compiler(preparation.launcher)
+    compiler: Compiler = preparation.tools["java"]
+    return compiler

@@ -4,7 +4,7 @@ import re
 
 from grader.languages import repairs
 from grader.languages.base import Preparation, Program, Selection
-from grader.languages.java.compiler import Compiled, Compiler, Options
+from grader.languages.java.compiler import Compiled, Compiler, Options, warm_compiler
 from grader.languages.java.outline import mask, outline
 from grader.languages.java.packages import PACKAGE, packages_in, repackaged, without_classes, without_main
 from grader.languages.java.repair import Mender
@@ -21,9 +21,7 @@ _JVM_STATE = re.compile(r"setPropert|getProperties|setDefault|setSecurityManager
 
 def prepare(selection: Selection, preparation: Preparation) -> Program:
     assignment, limits = preparation.assignment, preparation.assignment.limits
-    if "java" not in preparation.tools:
-        preparation.tools["java"] = Compiler(preparation.launcher)
-    compiler: Compiler = preparation.tools["java"]
+    compiler = warm_compiler(preparation)
     menders, options = _sources(selection, preparation)
     compiled, broken = _compile(compiler, menders, options, assignment.policy.repair)
 

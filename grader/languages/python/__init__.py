@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.languages.python import binding, outline, prepare
+from grader.languages.python import binding, mutations, outline, prepare
 from grader.languages.python.repro import PythonDialect
 from grader.languages.repro import Dialect
 
@@ -22,6 +22,7 @@ class Python:
     dialect: type[Dialect] = PythonDialect
     outline = staticmethod(outline.outline)
     prepare = staticmethod(prepare.prepare)
+    mutations = staticmethod(mutations.mutations)
     bind = staticmethod(binding.bind)
     undeclared_getters = staticmethod(binding.undeclared_getters)
 

@@ -67,6 +67,11 @@ public final class Compiler {
     }
 
     private Map<String, Object> answer(Map<String, Object> request) throws IOException {
+        if (request.get("mutate") instanceof String text) {
+            JavacTask task = task(List.of(new Source("Reference.java", text)));
+            Mutator found = new Mutator(task.parse().iterator().next(), Trees.instance(task).getSourcePositions(), text);
+            return Json.object("mutations", Json.object("edits", found.mutations, "extents", found.extents));
+        }
         List<Source> provided = sources(request.get("provided"));
         List<Source> own = sources(request.get("sources"));
         List<Object> statements = new ArrayList<>();

@@ -54,7 +54,7 @@ def play_pair_game() -> None:
     announce("First to a pair")  # open: wording
     deck = DeckOfCards()
     hands = new_table(deck, ask_players(), ROOM)
-    for seat, hand in cycle(enumerate(hands)):
+    for seat, hand in cycle(enumerate(hands)):  # pragma: no branch
         card = deck.deal_card()
         if card is None:
             print("The deck has run out, so it is a draw.")
@@ -67,7 +67,7 @@ def play_pair_game() -> None:
 
 def tries_until(found: Callable[[HandOfCards], bool]) -> int:
     deck = DeckOfCards()
-    for tries in count(1):
+    for tries in count(1):  # pragma: no branch
         hands = new_table(deck, 5, 5)
         for _ in range(5):
             deal_round(deck, hands)

@@ -1,0 +1,59 @@
+"""The files of a starter repository, and of each platform's autograder."""
+
+from pathlib import Path
+
+import jinja2
+
+from grader.assignment.load import template_folder
+from grader.assignment.variants import source_files
+from grader.handout.checks import assignment_files
+from grader.handout.selfcheck import CHECKS_FOLDER, FORMAT, MARKER
+from grader.handout.wheel import WHEEL_NAME, engine_wheel, zipped
+from grader.intake.entries import is_junk
+from grader.model.errors import InputError
+from grader.model.spec import Assignment
+
+
+def _rendered(template: str, languages: list[str]) -> bytes:
+    """These are scripts and settings, filled with nothing of a student's, so nothing is escaped."""
+    text = (Path(__file__).with_name("templates") / template).read_text("utf-8")
+    page: jinja2.Template = jinja2.Template(
+        text, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+    )
+    return page.render(java="java" in languages, wheel=WHEEL_NAME, checks=CHECKS_FOLDER, format=FORMAT).encode()
+
+
+def _under(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{path}": content for path, content in files.items()}
+
+
+def repository(assignment: Assignment, language: str) -> dict[str, bytes]:
+    files = _under(CHECKS_FOLDER, assignment_files(assignment, [language], with_hidden=False))
+    template = template_folder(assignment)
+    if not source_files(template / language, language) or not (template / "README.md").is_file():
+        raise InputError(f"{template} needs a README.md with the instructions, and a {language} folder to start from.")
+    for path in sorted((template / language).rglob("*")):
+        inner = path.relative_to(template / language)
+        if path.is_file() and path.suffix != ".class" and not any(map(is_junk, inner.parts)):
+            files[inner.as_posix()] = path.read_bytes()
+    made = {MARKER: "marker.toml", ".gitignore": "gitignore", ".gitlab-ci.yml": "gitlab-ci.yml"}
+    made |= {".github/workflows/check.yml": "workflow.yml"}
+    files |= {path: _rendered(name, [language]) for path, name in made.items()}
+    own_requirements = files.get("requirements.txt", b"")
+    return files | {
+        "README.md": (template / "README.md").read_bytes().rstrip() + b"\n\n" + _rendered("README.md", [language]),
+        "requirements.txt": f"./.propgrade/{WHEEL_NAME}\n".encode() + own_requirements,
+        f".propgrade/{WHEEL_NAME}": engine_wheel(),
+    }
+
+
+def classroom50_files(assignment: Assignment, languages: list[str]) -> dict[str, bytes]:
+    """Classroom 50 serves these to anyone, so they hold no hidden check."""
+    files = _under("assignment", assignment_files(assignment, languages, with_hidden=False))
+    return files | {"autograder.py": _rendered("classroom50.py.in", languages), WHEEL_NAME: engine_wheel()}
+
+
+def gradescope_zip(assignment: Assignment, languages: list[str]) -> bytes:
+    files = _under("assignment", assignment_files(assignment, languages, with_hidden=True))
+    scripts = {name: _rendered(name, languages) for name in ("setup.sh", "run_autograder")}
+    return zipped(scripts | files | {WHEEL_NAME: engine_wheel()})

@@ -1,0 +1,74 @@
+"""A student's own run of the public checks."""
+
+from collections.abc import Callable, Collection
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.assignment.load import load_assignment
+from grader.assignment.toml import TomlFile, nearest
+from grader.intake.entries import printable
+from grader.intake.upload import read_upload
+from grader.judge.grading import Grader
+from grader.model.errors import InputError
+from grader.model.hidden import public_items, public_only
+from grader.model.result import ItemResult, Result, Student
+from grader.model.spec import Assignment
+
+FORMAT = 1
+MARKER = "propgrade.toml"
+CHECKS_FOLDER = ".propgrade/assignment"
+
+
+class _Marker(Struct, forbid_unknown_fields=True):
+    format: int
+    checks: str
+
+
+@dataclass(frozen=True)
+class Work:
+    root: Path
+    assignment: Assignment
+
+
+def find_work(start: Path, assignment: str | None = None) -> Work:
+    """The repository that `start` lies in; or, given an assignment, `start` itself."""
+    if not start.exists():
+        raise InputError(f"There is no file or folder at {start}.")
+    if assignment:
+        return Work(start.resolve(), load_assignment(assignment))
+    for root in (start.resolve(), *start.resolve().parents):
+        if (root / MARKER).is_file():
+            checks = root / TomlFile(root / MARKER).convert(_Marker, FORMAT).checks
+            if not (checks / "assignment.toml").is_file():
+                raise InputError(f"The checks are missing from {checks}. Copy that folder from the handout again.")
+            return Work(root, load_assignment(checks))
+    raise InputError(f"No {MARKER} is in {start.resolve()} or above it. Go into your repository, or give --assignment.")
+
+
+def self_check(
+    work: Work,
+    only: Collection[str] = (),
+    on_item: Callable[[ItemResult], None] = lambda item: None,
+    *,
+    coverage: bool = False,
+    portable: bool = False,
+) -> Result:
+    ids = [item.id for item in work.assignment.items]
+    for unknown in set(only) - set(ids):
+        raise InputError(f'There is no item "{unknown}". {nearest(unknown, ids)}')
+
+    def on_any_item(item: ItemResult) -> None:
+        for public in public_items([item]):
+            on_item(public)
+
+    name = printable(work.root.name)
+    with closing(Grader(work.assignment, portable=portable, coverage="lines" if coverage else "")) as grader:
+        return public_only(grader.grade(read_upload(work.root), Student(name, name), only=only, on_item=on_any_item))
+
+
+def is_finished(result: Result, only: Collection[str] = ()) -> bool:
+    """Every required item passes, and so does any that was asked for, without a repair."""
+    return not result.repairs and all(i.status == "passed" for i in result.items if i.id in only or not i.extra_credit)

@@ -1,0 +1,126 @@
+"""Small faults for a Python file. Mutation libraries run their own tests and know no Java, so this only edits text."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.languages.base import Mutations, Preparation
+from grader.model.submission import SourceFile
+
+_COMPARISONS = {"<": ("<=", ">="), "<=": ("<", ">"), ">": (">=", "<="), ">=": (">", "<"), "==": ("!=",), "!=": ("==",)}
+_COMPARISONS |= {"is": ("is not",), "is not": ("is",), "in": ("not in",), "not in": ("in",)}
+_OPERATORS = {
+    "+": "-",
+    "-": "+",
+    "*": "/",
+    "/": "*",
+    "//": "*",
+    "%": "//",
+    "+=": "-=",
+    "-=": "+=",
+    "and": "or",
+    "or": "and",
+}
+_OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
+Edit = tuple[str, int, int, str]
+
+
+def mutations(file: SourceFile, preparation: Preparation) -> Mutations:
+    tree = ast.parse(file.text)
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+    extents = [(node.lineno, node.end_lineno or node.lineno) for node in statements]
+    return Mutations(list(_Mutator(file.text).edits(tree, wording=False)), extents)
+
+
+class _Mutator:
+    def __init__(self, text: str) -> None:
+        self._text, self._lines = text, text.split("\n")
+
+    def _offset(self, line: int, column: int) -> int:
+        """The parser counts columns in bytes."""
+        return sum(len(before) + 1 for before in self._lines[: line - 1]) + len(
+            self._lines[line - 1].encode()[:column].decode()
+        )
+
+    def _span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+        return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+
+    def _source(self, node: ast.expr) -> str:
+        return self._text[slice(*self._span(node))]
+
+    def edits(self, node: ast.AST, wording: bool) -> Iterator[Edit]:
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        # Places inside an f-string are not reliable before Python 3.12, and an audit must not depend on the version.
+        if is_docstring or isinstance(node, ast.JoinedStr):
+            return
+        talks = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "input")
+        wording = wording or talks or isinstance(node, ast.Raise)
+        for kind, target, new in (*self._statement(node), *self._expression(node, wording)):
+            yield kind, *self._span(target), new
+        yield from self._operators(node)
+        for name, value in ast.iter_fields(node):
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST) and name not in ("annotation", "returns", "decorator_list"):
+                    yield from self.edits(child, wording)
+
+    def _statement(self, node: ast.AST) -> Iterator[tuple[str, ast.expr | ast.stmt, str]]:
+        if isinstance(
+            node, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Raise | ast.Break | ast.Continue
+        ):
+            yield "dropped statement", node, "pass"
+        if isinstance(node, ast.Return):
+            yield ("return value", node.value, "None") if node.value else ("dropped statement", node, "pass")
+        if isinstance(node, ast.Raise) and node.exc:
+            kind = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+            yield "exception kind", kind, "ValueError" if self._source(kind) == "RuntimeError" else "RuntimeError"
+        tests = (
+            [node.test]
+            if isinstance(node, ast.If | ast.IfExp)
+            else node.ifs
+            if isinstance(node, ast.comprehension)
+            else []
+        )
+        for test in tests:
+            yield from (("condition", test, constant) for constant in ("True", "False"))
+
+    def _expression(self, node: ast.AST, wording: bool) -> Iterator[tuple[str, ast.expr, str]]:
+        bounds: list[ast.expr | None] = []
+        match node:
+            case ast.Constant(value=bool(value)):
+                yield "constant", node, str(not value)
+            case ast.Constant(value=int(number) | float(number)):
+                yield from (("constant", node, repr(number + step)) for step in (-1, 1))
+            case ast.Constant(value=str()) if not wording:
+                source = self._source(node)
+                yield "constant", node, f"{source[:-1]}?{source[-1]}"
+            case ast.UnaryOp(op=ast.Not()):
+                yield "condition", node, self._source(node).removeprefix("not").lstrip()
+            case ast.Call(func=ast.Name(id=name)) if name in _OPPOSITES:
+                yield "comparison", node.func, _OPPOSITES[name]
+            case ast.Call(func=ast.Name(id="range")):
+                bounds = [*node.args[:2]]
+            case ast.Slice():
+                bounds = [node.lower, node.upper]
+        for bound in bounds:
+            if bound and not any(
+                isinstance(part, ast.Constant) for part in ast.walk(bound)
+            ):  # Those are changed anyway.
+                yield from (("bound", bound, f"{self._source(bound)} {sign} 1") for sign in "-+")
+
+    def _operators(self, node: ast.AST) -> Iterator[Edit]:
+        match node:
+            case ast.Compare():
+                operands = [node.left, *node.comparators]
+            case ast.BinOp():
+                operands = [node.left, node.right]
+            case ast.AugAssign():
+                operands = [node.target, node.value]
+            case ast.BoolOp():
+                operands = node.values
+            case _:
+                return
+        for index in range(1, len(operands)):
+            start, end = self._span(operands[index - 1])[1], self._span(operands[index])[0]
+            old = self._text[start:end].strip("() \n")
+            kind = "comparison" if old in _COMPARISONS else "condition" if old.isalpha() else "arithmetic"
+            for new in _COMPARISONS.get(old) or ([_OPERATORS[old]] if old in _OPERATORS else []):
+                yield kind, start, end, self._text[start:end].replace(old, new)

@@ -1,0 +1,52 @@
+"""What an audit found. docs/formats.md describes each field."""
+
+import msgspec
+from msgspec import Struct
+
+FORMAT = 1
+
+
+class Mutant(Struct, frozen=True, kw_only=True):
+    language: str
+    file: str
+    line: int
+    method: str
+    kind: str
+    before: str
+    after: str
+    diff: str
+    reason: str | None = None
+    """Why it is waived."""
+
+
+class Solution(Struct, frozen=True):
+    """The reference, the template or a variant, as it was graded."""
+
+    language: str
+    name: str
+    total: int | float
+    differences: tuple[str, ...]
+
+
+class Audit(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    assignment: str
+    title: str
+    passed: bool
+    mutants: int
+    killed: int
+    waived: int
+    not_compiled: int
+    sampled: bool
+    survived: tuple[Mutant, ...]
+    waivers: tuple[Mutant, ...]
+    stale_waivers: tuple[str, ...]
+    solutions: tuple[Solution, ...]
+    errors: tuple[str, ...]
+    branch_coverage: float | None
+    uncovered: tuple[str, ...]
+    never_failed: tuple[str, ...]
+    stale_cases: tuple[str, ...]
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"

@@ -1,0 +1,56 @@
+"""An audit in the terminal and as a page."""
+
+import json
+
+from rich.console import Console
+
+from grader.model.audit import Audit, Mutant
+from grader.report.terminal import say, show_diff
+
+
+def waiver_for(mutant: Mutant) -> str:
+    """What to paste into waivers.toml."""
+    values = {"language": mutant.language, "method": mutant.method, "before": mutant.before, "after": mutant.after}
+    lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in (values | {"reason": ""}).items()]
+    return "\n".join(["[[waivers]]", *lines])
+
+
+def lists(audit: Audit) -> dict[str, list[str]]:
+    """Everything but the mutants that there is to tell, by heading."""
+    misjudged = [f"{s.language} {s.name}: {difference}" for s in audit.solutions for difference in s.differences]
+    found = {
+        "Checks that broke": audit.errors,
+        "Misjudged solutions": misjudged,
+        "Graded code that the saved cases never run": audit.uncovered,
+        "Checks that never failed on anything": audit.never_failed,
+        "Saved cases that are out of date (run grader cases)": audit.stale_cases,
+        "Waivers that no longer apply": audit.stale_waivers,
+    }
+    return {heading: list(entries) for heading, entries in found.items() if entries}
+
+
+def show_audit(out: Console, audit: Audit) -> None:
+    say(out, f"Audit of {audit.title}", "bold")
+    for mutant in audit.survived:
+        say(out, f"\nSurvived: {mutant.file}, line {mutant.line}, in {mutant.method} ({mutant.kind})", "bold red")
+        show_diff(out, mutant.diff)
+    if audit.survived:
+        say(out, "\nStrengthen a check until each survivor fails. If one behaves just like the reference, waive it in")
+        say(out, "waivers.toml (which starts with format = 1), with a reason. For the first, that would be:")
+        say(out, waiver_for(audit.survived[0]), "cyan", 4)
+    for heading, entries in lists(audit).items():
+        say(out, f"\n{heading}", "bold yellow")
+        say(out, "\n".join(entries), indent=2)
+    right = sum(not solution.differences for solution in audit.solutions)
+    say(out, f"\nSolutions        {right} of {len(audit.solutions)} judged as they should be")
+    counts = f"{audit.killed} killed, {audit.waived} waived, {len(audit.survived)} survived"
+    say(out, f"Mutants          {audit.mutants}{' (a sample)' * audit.sampled}: {counts}")
+    if audit.branch_coverage is not None:
+        say(out, f"Branch coverage  {audit.branch_coverage:g}% of the graded Python code")
+    say(out, f"The audit {'passed' if audit.passed else 'failed'}.", "bold green" if audit.passed else "bold red")
+
+
+def audit_page(audit: Audit) -> str:
+    from grader.report.html import render
+
+    return render("audit.html", audit=audit, lists=lists(audit), waiver_for=waiver_for)

@@ -1,0 +1,45 @@
+"""Gradescope's `results.json`."""
+
+import json
+from typing import Any
+
+from grader.model.hidden import for_student
+from grader.model.result import ItemResult, Number, Result
+from grader.report.text import describe_item, inert, points, preamble
+
+MAX_OUTPUT = 10_000
+
+
+def _test(item: ItemResult, score: Number, most: Number, **more: str) -> dict[str, Any]:
+    undecided = "Your instructor will decide this item.\n" * item.undecided
+    return {
+        "name": f"{item.id}: {item.title}" + f" (extra credit, {points(most)})" * item.extra_credit,
+        "score": score,
+        "max_score": 0 if item.extra_credit else most,
+        "status": "passed" if score == most else "failed",
+        "output": (undecided + describe_item(item))[:MAX_OUTPUT],
+        **more,
+    }
+
+
+def gradescope_json(result: Result) -> str:
+    public = for_student(result)
+    tests = [_test(item, item.points, item.max_points) for item in public.items]
+    tests += [_test(i, i.hidden.points, i.hidden.max_points, visibility="hidden") for i in result.items if i.hidden]
+    lines = [
+        preamble(public),
+        *(f"Penalty: -{points(penalty.points)} ({penalty.reason})" for penalty in result.penalties),
+    ]
+    lines += [f"{points(public.hidden_points)} points are for hidden checks."] * bool(public.hidden_points)
+    lines += ["This score is provisional: an item is undecided."] * result.undecided
+    return _document(result.total, "\n".join(filter(None, lines)), tests)
+
+
+def ungraded_json(reason: str) -> str:
+    return _document(0, f"This upload was not graded, so this is not a grade. {reason}", [])
+
+
+def _document(score: Number, output: str, tests: list[dict[str, Any]]) -> str:
+    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+    document = {"score": score, "output": inert(output)[:MAX_OUTPUT], **formats, "stdout_visibility": "hidden"}
+    return json.dumps(document | {"tests": tests}, indent=1, allow_nan=False) + "\n"
