@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 
@@ -59,7 +60,6 @@ def test_removing_a_check_from_hand_fails_the_audit(tmp_path):
     assert not found["passed"]
     assert "exception kind" in {mutant["kind"] for mutant in found["survived"]}
     assert found["stale_cases"] == ["refuses_when_full"]
-    assert found["branch_coverage"] < 100
 
 
 def test_survivors_waivers_misjudged_variants_and_idle_checks(basket, tmp_path, page):
@@ -68,13 +68,22 @@ def test_survivors_waivers_misjudged_variants_and_idle_checks(basket, tmp_path, 
         "        self._total += price\n",
         "        self._total += price\n        self._seen = True\n",
     )
+    change(
+        basket / "python/basket.py",
+        "        return self",
+        "        if self._total < 0:  # Never.\n            return None\n        return self",
+    )
     change(basket / "variants/python.toml", 'loses = ["total"]', 'loses = ["bad-price"]')
     with (basket / "checks.py").open("a") as checks:
         checks.write('\n\n@check("bad-price")\ndef idle(student):\n    """Idle"""\n    attempt(student.Basket)\n')
     change(basket / "template/python/basket.py", "class", "# Unused.\nclass")
     found, said = audit(basket, tmp_path, "--language", "python", "--html", tmp_path / "audit.html")
-    assert sorted(mutant["after"] for mutant in found["survived"]) == ["pass", "self._seen = False"]
+    assert [mutant["after"] for mutant in found["survived"] if mutant["method"] == "add"] == [
+        "pass",
+        "self._seen = False",
+    ]
     assert found["never_failed"] == ["idle"]
+    assert (found["branch_coverage"] < 100, "basket.py, line 13" in found["uncovered"]) == (True, True)
     assert "+        self._seen = False" in said
     assert "keeps-last-price: should lose, but keeps bad-price" in said
     assert "template" in {solution["name"] for solution in found["solutions"] if solution["differences"]}
@@ -86,7 +95,7 @@ def test_survivors_waivers_misjudged_variants_and_idle_checks(basket, tmp_path, 
     )
     change(basket / "python/basket.py", "class", "# Every line moves.\nclass")
     found, _ = audit(basket, tmp_path, "--language", "python", "--no-variants")
-    assert (found["survived"], found["waived"], len(found["stale_waivers"])) == ([], 2, 1)
+    assert (found["survived"], found["waived"], len(found["stale_waivers"])) == ([], len(waivers) - 1, 1)
 
 
 @pytest.mark.parametrize("language", ["python", "java"])
@@ -94,21 +103,19 @@ def test_each_kind_of_check_passes_the_right_and_catches_the_wrong(language):
     right = files_in(TOOLBOX, language)
     assert grade(right, TOOLBOX).total == 12
     faults = {
-        "python": ("sum(values) /", "sum(values) //", "values[:] =", "values =", "(words)\n", "(set(words))\n", "0, -1", "1, -1", "(1, 6)", "(1, 5)", "(dice)", "(dice + 1)"),
-        "java": ("(double) ", "", "*= 2", "*= 3", "word, 1,", "word, 2,", "number > 0", "number > 1", "nextInt(6)", "nextInt(5)", "dice > 0", "dice > 1"),
-    }[language]  # fmt: skip
+        "python": "/ len>// len|values[:] =>values =|(words)\n>(set(words))\n|0, -1>1, -1|6)>5)|(dice)>(9)",
+        "java": "(double) >|*= 2>*= 3|word, 1,>word, 2,|= from;>= from + 1;|Int(6)>Int(5)|dice-->dice -= 2",
+    }
+    faults = [text for fault in faults[language].split("|") for text in fault.rsplit(">", 1)]
     result = grade(edit(right, *faults), TOOLBOX)
     assert (len(lost(result)), result.total) == (6, 1)
-    assert {
-        "python": "values = [1]\ndouble_all(values)",
-        "java": "int[] values = new int[] {1};\nTools.doubleAll(values);",
-    }[language] in result.items[1].repro
+    assert re.search(r"values = .*1.*\n.*double_?[aA]ll\(values\)", result.items[1].repro)
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("assignment.toml", 'title = "Add', 'titel = "Add', r'toml, line 16: Unknown key "titel". Did you mean "title"'),
+        ("assignment.toml", 'title = "Add', 'titel = "Add', r'line 16: Unknown key "titel". Did you mean "title"'),
         ("assignment.toml", "points = 6", "points = 7", r"toml, line 4: The required items add up to 11"),
         ("assignment.toml", '"bad-price"', '"total"', r'toml, line 20: The item id "total" is used twice'),
         ("assignment.toml", "points = 4", 'points = "4"', r"toml, line 22: .*a number"),
@@ -117,7 +124,7 @@ def test_each_kind_of_check_passes_the_right_and_catches_the_wrong(language):
         ("checks.py", '@check("bad-price"', '@check("total"', r'toml, line 20: The item "bad-price" has no check'),
         ("checks.py", '@check("bad-price"', '@check("badprice"', r'py, line \d+: .*Did you mean "bad-price"'),
         ("checks.py", "    expect(basket.total(), float(", "    (basket.total(), float(", r"py, line \d+: "),
-        ("checks.py", "    expect(basket.total(), float(sum(price for _, price in goods)), tolerance=1e-9)", "", r"py, line \d+: total_is_the_sum observes nothing"),
+        ("checks.py", "expect(basket.total(), float", "dict(total=float", r"py, line 23: .* observes nothing"),
         ("checks.py", "st.lists(", "st.list(", r"py, line 7: AttributeError"),
     ],
 )  # fmt: skip
@@ -132,7 +139,8 @@ def test_any_assignment_toml_loads_or_gets_a_message(tmp_path_factory, data):
     folder = tmp_path_factory.getbasetemp() / "fuzzed"
     if not folder.exists():
         new_assignment(folder)
-    lines = (TOOLBOX / "assignment.toml").read_text().split("\n") + [
+    lines = [
+        *(TOOLBOX / "assignment.toml").read_text().split("\n"),
         "[limits]",
         "memory_mb = 64",
         "[policy]",

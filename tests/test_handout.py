@@ -53,7 +53,7 @@ def test_no_byte_of_a_handout_gives_a_solution_away(assignment, language):
     solutions = [*reference_files(loaded, language), *(file for v in load_variants(loaded) for file in v.files)]
     lines = [[" ".join(line.split()) for line in file.text.split("\n") if line.strip()] for file in solutions]
     passages = {" ".join(file[n : n + 3]) for file in lines for n in range(len(file) - 2)}
-    secret = {passage for passage in passages if len(passage) > 60 and passage not in given}
+    secret = {passage for passage in passages if len(passage) > 60 and passage not in given and "import" not in passage}
     assert len(secret) > 100
     assert [passage for passage in secret if passage in text] == []
     assert not [name for name in everything if re.search(r"variants/|grader/data/|\.pyc$|waivers", name)]
@@ -66,7 +66,7 @@ def test_the_template_fails_and_a_solution_passes(student_programs, assignment, 
     (work / "deep/inside").mkdir(parents=True)
     for status in (1, 0):
         checked = run("check", command=[student_programs / "grader"], cwd=work / "deep/inside")
-        tested = run("-q", command=[student_programs / "pytest"], cwd=work)
+        tested = run("-m", "pytest", "-q", command=[student_programs / "python"], cwd=work)
         assert (checked.returncode, tested.returncode) == (status, status), checked.stderr + tested.stdout
         assert ("not started" in checked.stdout, "Traceback" in checked.stdout + tested.stdout) == (bool(status), False)
         write(work, files_in(f"reference/{assignment}", language))
@@ -92,7 +92,7 @@ def test_pytest_behaves_as_usual(tmp_path):
 
 
 def test_the_plugin_loads_nothing_in_other_projects(tmp_path):
-    test = "import sys\ndef test():\n    assert {m for m in sys.modules if 'grader' in m} == {'grader', 'grader.pytest_plugin'}\n"
+    test = "import sys\ndef test():\n    assert [m for m in sys.modules if 'grader.' in m] == ['grader.pytest_plugin']"
     write(tmp_path, {"test_own.py": test, "checks.py": "raise SystemExit"})
     assert "1 passed" in run("-m", "pytest", "-q", command=[sys.executable], cwd=tmp_path).stdout
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NoReturn
 
 from grader.assignment.verdicts import Failed
@@ -68,6 +69,12 @@ class Run:
         """What was printed since the last line was typed."""
         typed = (index for index in reversed(range(len(self.events))) if isinstance(self.events[index], Typed))
         return self.printed(next(typed, -1) + 1)
+
+    @property
+    def replies(self) -> list[str]:
+        """For each line that was typed, the output that followed it."""
+        typed = [index for index, event in enumerate(self.events) if isinstance(event, Typed)]
+        return [self.printed(start + 1, stop) for start, stop in pairwise([*typed, len(self.events)])]
 
     def transcript(
         self,
