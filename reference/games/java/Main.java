@@ -14,7 +14,7 @@ public class Main {
             runSearches();
             playHitOrStand();
         } catch (NoSuchElementException endOfInput) {
-            System.out.println("\nGoodbye.");
+            System.out.println("\nGoodbye."); // open: the end of input
         }
     }
 

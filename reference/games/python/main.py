@@ -114,8 +114,8 @@ def main() -> None:
         play_pair_game()
         run_searches()
         play_hit_or_stand()
-    except (EOFError, KeyboardInterrupt):
-        print("\nGoodbye.")
+    except (EOFError, KeyboardInterrupt):  # open: the end of input
+        print("\nGoodbye.")  # open: wording
 
 
 if __name__ == "__main__":
