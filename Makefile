@@ -6,6 +6,7 @@ BIN := .venv/bin
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q grader
 	touch $@
 
 $(BIN)/.installed-dev: $(BIN)/.installed

@@ -67,7 +67,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def wanted_cache_folder() -> Path:
-    return Path(os.environ.get("PROPGRADE_CACHE") or platformdirs.user_cache_dir("propgrade")).resolve()
+    return Path(os.path.abspath(os.environ.get("PROPGRADE_CACHE") or platformdirs.user_cache_dir("propgrade")))
 
 
 def cache_folder() -> Path:
@@ -80,7 +80,7 @@ def _writable_folder(folder: Path) -> Path:
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
-            return folder
+            return folder.resolve()
     global _stand_in  # Holding it keeps the folder until this process ends.
     _stand_in = tempfile.TemporaryDirectory(prefix="propgrade-cache-", ignore_cleanup_errors=True)
     return Path(_stand_in.name).resolve()

@@ -213,3 +213,17 @@ def test_the_built_in_assignments_import_only_the_authors_api():
     }
     assert imports
     assert all(line.startswith("from grader.author import") for line in imports)
+
+
+def test_assume_is_silent_and_a_check_that_cannot_be_set_up_names_the_cause(basket, tmp_path):
+    change(
+        basket / "checks.py",
+        "    basket = filled(student, goods)",
+        "    assume(goods)\n    basket = filled(student, goods)",
+    )
+    change(basket / "checks.py", "attempt, check", "assume, attempt, check")
+    work = write(tmp_path / "work", edit(files_in(basket, "python"), "+= price", "+= prize"))
+    done = run("grade", work, "-a", basket)
+    assert done.stderr == ""
+    assert "This needs a method that fails total." in done.stdout
+    assert "could not be set up, because something that it needs does not work. add threw NameError" in done.stdout

@@ -98,3 +98,8 @@ def test_bad_input_gets_one_message(tmp_path):
     assert "no file or folder" in refusal("grade", tmp_path / "absent", "-a", "hand")
     assert 'no assignment "hnad"' in refusal("grade", tmp_path, "-a", "hnad")
     assert "is a folder" in refusal("grade", tmp_path, "-a", "hand", "--json", tmp_path)
+
+
+def test_a_class_is_not_graded_as_one_student(tmp_path):
+    download = write_zip(tmp_path / "all.zip", {"ada_11_90_hand.py": PLAIN, "bao_12_91_hand.py": PLAIN})
+    assert "Use grader class" in refusal("grade", download, "-a", "hand")

@@ -24,8 +24,8 @@ def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
 def test_a_warm_cache_replaces_round_trips_with_one_batch_a_check(monkeypatch):
     grade(variant("plain"))
     requests = []
-    ask = Worker.ask
-    monkeypatch.setattr(Worker, "ask", lambda self, *arguments: requests.append(1) or ask(self, *arguments))
+    ask = Worker.ask_raw
+    monkeypatch.setattr(Worker, "ask_raw", lambda self, *arguments: requests.append(1) or ask(self, *arguments))
     assert grade(files_in("reference/hand", "python")).total == 115
     assert len(requests) < 5 * len(grader_for("hand").plan.checks)
 

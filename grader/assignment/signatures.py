@@ -14,6 +14,7 @@ _EXAMPLES = {"field": "int[] scores", "method": "int total(int[] scores)", "cons
 def parse_member(owner: str, kind: Literal["constructor", "method", "field"], text: str) -> Member:
     """Raises ValueError, with the likely mend, if `text` is not a declaration."""
     text = text.strip().removeprefix("public ").removeprefix("private ").rstrip(";")
+    text = re.sub(r"(?<=\))\s*throws\s[\w\s,]+$", "", text)
     if kind == "field" and (match := _PARAMETER.fullmatch(text)):
         return Member(owner, match[2], kind, match[1])
     match = _METHOD.fullmatch(f"{owner} {text}" if kind == "constructor" else text)

@@ -106,6 +106,15 @@ def review(question: str, *, transcript: Sequence[TranscriptLine] = ()) -> NoRet
     raise Undecided(question, transcript)
 
 
+def assume(condition: object) -> bool:
+    """Leave this case out unless the condition holds. Hypothesis's own warns when it is run on saved cases."""
+    if not condition:
+        from hypothesis.errors import UnsatisfiedAssumption
+
+        raise UnsatisfiedAssumption
+    return True
+
+
 def skip() -> NoReturn:
     """Leave this case out: it says nothing about this submission."""
     raise Skipped

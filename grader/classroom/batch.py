@@ -123,7 +123,8 @@ def _read(upload: Upload) -> Submission | Note:
 
 def _still_holds(old: Result, setup: Setup, submission: Submission) -> bool:
     broke = any(item.status == "error" for item in old.items)
-    return old.digests == digests(setup.assignment, submission.digest) and not broke
+    unmeasured = bool(setup.coverage and old.protections) and all(source.unreached is None for source in old.sources)
+    return old.digests == digests(setup.assignment, submission.digest) and not (broke or unmeasured)
 
 
 def _outcomes(jobs: Iterator[Job], setup: Setup, options: Options) -> Generator[tuple[Job, Result | None], None, None]:

@@ -73,14 +73,15 @@ class Publisher:
         run, out = self._run, self._folder.path
         rows = tuple(Row(self._results[student], self._names[student]) for student in self._enrolled)
         remarks = [*sorted(filter(None, self._assumed)), *self._loose_ends()]
-        if self._export and run.gradebook:
+        gradebook = run.gradebook and f"gradebook{Path(run.gradebook).suffix}"
+        if self._export and gradebook:
             students = [(enrolled, self._results[enrolled.student.id]) for enrolled in run.students]
             remarks += fill(self._export, run.layout, students, self._roster)
-            write_atomically(out / f"gradebook{Path(run.gradebook).suffix}", self._export.table.to_bytes())
+            write_atomically(out / gradebook, self._export.table.to_bytes())
         elif stale := next(out.glob("gradebook.*"), None):
             remarks.append(f"{stale.name} is from an earlier run. Give --gradebook again to bring it up to date.")
         moved = tuple(sorted(self._moved, key=lambda move: move[0].id))
-        report = ClassReport(run.title, run.layout, rows, tuple(run.strays), tuple(remarks), moved, graded)
+        report = ClassReport(run.title, run.layout, rows, tuple(run.strays), tuple(remarks), moved, graded, gradebook)
         write_atomically(out / "grades.csv", grades_csv(report))
         write_atomically(out / "index.html", dashboard_page(report))
         self._folder.keep_run(run)

@@ -9,14 +9,14 @@ from grader.model.errors import GraderError, InputError
 
 
 def main() -> None:
-    from grader.cli.app import app
+    from grader.cli.app import run
 
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # Lets the clean-up run.
     try:
-        app(prog_name="grader")
+        run(sys.argv[1:])
     except InputError as error:
         _exit(2, str(error))
     except OSError as error:

@@ -1,5 +1,6 @@
 """The list of commands."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -25,15 +26,24 @@ def _root(
     """Grade Python and Java assignments with thousands of property-based cases."""
 
 
-app.command()(grading.grade)
-app.command()(student.check)
-app.command("class")(classroom.grade_class)
-app.command()(classroom.override)
-app.command()(classroom.demo)
-app.command()(authoring.new)
-app.command()(authoring.cases)
-app.command()(authoring.audit)
-app.command()(student.handout)
-app.command()(student.gradescope)
-app.command()(student.classroom50)
-app.command()(machine.doctor)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "grade": grading.grade,
+    "check": student.check,
+    "class": classroom.grade_class,
+    "override": classroom.override,
+    "demo": classroom.demo,
+    "new": authoring.new,
+    "cases": authoring.cases,
+    "audit": authoring.audit,
+    "handout": student.handout,
+    "gradescope": student.gradescope,
+    "classroom50": student.classroom50,
+    "doctor": machine.doctor,
+}
+
+
+def run(arguments: list[str]) -> None:
+    # Typer takes time over each command that it is given, so it gets only the one that was asked for.
+    for name in arguments[:1] if COMMANDS.keys() & arguments[:1] else COMMANDS:
+        app.command(name)(COMMANDS[name])
+    app(arguments, prog_name="grader")

@@ -26,7 +26,7 @@ def grade_class(
         Path | None,
         Option(help="A table that joins the download's ids to the gradebook's.", rich_help_panel=_GRADEBOOK),
     ] = None,
-    overrides: Annotated[Path | None, Option(help="A file of overrides, in place of OUT/overrides.toml.")] = None,
+    overrides: Annotated[Path | None, Option(help="Another file of overrides than the one in OUT.")] = None,
     due: Annotated[str | None, Option(help='Such as "2031-02-14 23:59 Europe/Oslo".', rich_help_panel=_POLICY)] = None,
     late_penalty: Annotated[
         float | None, Option(min=0, help="Points for each day or part of one.", rich_help_panel=_POLICY)
@@ -45,6 +45,9 @@ def grade_class(
     ] = False,
     repair: options.Repair = None,
     repair_penalty: options.RepairPenalty = None,
+    unreached: Annotated[
+        bool, Option("--unreached", help="Mark in each report the lines that no check ran. Python then takes longer.")
+    ] = False,
     jobs: options.Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     cache: options.Cache = True,
@@ -76,7 +79,9 @@ def grade_class(
     terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
     chosen = Options(jobs, scheduler, overrides, gradebook, column, roster, reveal_hidden)
     with terminal.progress("Grading", len(download.uploads)) as advance:
-        report = grade_download(download, Setup(loaded, cache, portable, "lines"), out, chosen, advance, _waiting)
+        report = grade_download(
+            download, Setup(loaded, cache, portable, "lines" if unreached else ""), out, chosen, advance, _waiting
+        )
     _show(report, out)
 
 
@@ -108,7 +113,7 @@ def demo(
 
     download = out / "invented-class.zip"
     write_atomically(download, invented_download(load_assignment(assignment), students))
-    grade_class(download, assignment, out)
+    grade_class(download, assignment, out, unreached=True)
 
 
 def _waiting() -> None:

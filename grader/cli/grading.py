@@ -21,7 +21,6 @@ def grade(
 ) -> None:
     """Grade one submission."""
     from grader import api
-    from grader.report import terminal
 
     options.check_output(json, html)
     result = api.grade(
@@ -38,6 +37,8 @@ def grade(
         options.write_output(json, result.to_json())
     if html:
         options.write_output(html, api.render_html(result))
+    from grader.report import terminal
+
     out = terminal.console()
     terminal.show_result(out, result)
     if html:

@@ -16,7 +16,12 @@ HtmlFile = Annotated[Path | None, Option("--html", help="Write the HTML report t
 Cache = Annotated[bool, Option(help="Replay recorded calls. The result is the same without.")]
 Portable = Annotated[
     bool,
-    Option("--portable", envvar="PROPGRADE_PORTABLE", help="Run as on macOS and Windows: no fork, no confinement."),
+    Option(
+        "--portable",
+        envvar="PROPGRADE_PORTABLE",
+        show_envvar=False,
+        help="Run as on macOS and Windows: no fork, no confinement.",
+    ),
 ]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, help="How many processes to use. The default is every core.")

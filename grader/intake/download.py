@@ -53,6 +53,15 @@ def read_download(path: Path, skip: Path | None = None) -> Download:
     return download
 
 
+def refuse_a_class(paths: Sequence[str], upload: Path) -> None:
+    """Grading one of a class's files as if it were the upload would look like success."""
+    download = split([Entry(path, 0, bytes) for path in paths], "")
+    if download.layout in PLATFORMS and len(download.uploads) > 1 and not download.strays:
+        raise InputError(
+            f"{upload} is a {download.layout} download of {len(download.uploads)} students. Use grader class."
+        )
+
+
 def split(entries: Sequence[Entry], folder_name: str, folder: Path | None = None) -> Download:
     # A Mac writes an accent as a second character, and the same student must get the same id from either form.
     entries = [entry.at(unicodedata.normalize("NFC", entry.path)) for entry in entries]

@@ -126,7 +126,7 @@ class Run:
             f"{message} {crash.message}".strip() if crash else message,
             mistake=crash.mistake if crash else "missing-part" * missing,
             trace=crash.trace if crash else (),
-            transcript=transcript or self.transcript(wrong=len(self.events)),
+            transcript=transcript or self.transcript(wrong=len(self.events) if crash else None),
         )
 
 

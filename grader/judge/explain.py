@@ -1,6 +1,10 @@
 """Put an outcome into words: what ran, what happened, and what to try."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
 
 from grader.assignment.declarations import Check
 from grader.assignment.verdicts import UNSTATED, Failed, Undecided, attempt
@@ -9,10 +13,11 @@ from grader.judge.proxies import Student
 from grader.judge.runner import Outcome, Runner
 from grader.judge.session import COSTLY, Session
 from grader.judge.smallest import smallest
-from grader.languages.repro import Dialect
-from grader.model.calls import Thrown
+from grader.languages.repro import Dialect, essential
+from grader.model.calls import Call, Thrown
 from grader.model.mistakes import COMMON
 from grader.model.result import Failure, Mistake
+from grader.model.spec import Member
 
 _NOTHING_TO_DIAGNOSE = COSTLY | {"not-started", "missing-member", "wrong-signature", "does-not-compile"}
 
@@ -25,10 +30,11 @@ def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcom
             check=check.name, title=check.title, message=message, question=reason.question, transcript=reason.transcript
         )
     if outcome.status == "skipped":
-        cause = f" {reason.message}" if reason else ""
-        mistakes = (COMMON[reason.mistake],) if reason and reason.mistake else ()
-        message = f"This check could not be set up, because something that it needs does not work.{cause}"
-        return Failure(check=check.name, title=check.title, message=message, mistakes=mistakes)
+        message = "This check could not be set up, because something that it needs does not work."
+        if reason is None or not outcome.calls:
+            return Failure(check=check.name, title=check.title, message=message)
+        cause = _failure(runner, check, replace(outcome, calls=essential(outcome.calls)))
+        return msgspec.structs.replace(cause, message=f"{message} {cause.message}")
     return _failure(runner, check, smallest(runner, check, cases, outcome))
 
 
@@ -43,12 +49,18 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     actual_text = _actual_text(dialect, actual, reason)
     message, remark = _sentences(reason, expected_text, actual_text)
 
-    tested = next((call.member for call in reversed(calls) if call.member and not call.quiet), None)
+    tested = _tested(check, reason, calls)
     binding = worker.bindings[tested.key] if tested else None
     defined = binding.location if binding and not reason.transcript else None
     if defined:
         defined = type(defined)(worker.path(defined.file), defined.line, defined.function)
-    mistakes = _mistakes(runner, check, reason, at_field=bool(calls) and calls[-1].action == "get")
+    if outcome.status == "skipped":  # The item's own mistakes and hint are beside the point.
+        mistakes, hint = (COMMON[reason.mistake],) if reason.mistake else (), ""
+    else:
+        mistakes, hint = (
+            _mistakes(runner, check, reason, at_field=bool(calls) and calls[-1].action == "get"),
+            check.hint,
+        )
     return Failure(
         check=check.name,
         title=check.title,
@@ -56,13 +68,21 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
         expected=expected_text,
         actual=actual_text,
         repro=dialect.program(calls, remark) if calls and not reason.transcript else None,
-        hint=" ".join(f"{mistake.title}. {mistake.hint}" for mistake in mistakes) or check.hint or None,
+        hint=" ".join(f"{mistake.title}. {mistake.hint}" for mistake in mistakes) or hint or None,
         mistakes=mistakes,
         member=binding.name if binding else None,
         location=reason.trace[0] if reason.trace else defined,
         trace=reason.trace,
         transcript=reason.transcript,
     )
+
+
+def _tested(check: Check, reason: Failed, calls: Sequence[Call]) -> Member | None:
+    """A wrong value often shows in a getter that is right, so the method that the title names comes first."""
+    members = [call.member for call in reversed(calls) if call.member and not call.quiet]
+    wrong_value = not reason.mistake and not isinstance(reason.actual, Thrown)
+    words = re.findall(r"\w+", check.title)[:1] if wrong_value else []
+    return next((member for member in members if member.name in words), members[0] if members else None)
 
 
 def _actual_text(dialect: Dialect, actual: object, reason: Failed) -> str | None:

@@ -14,7 +14,7 @@ from grader.judge.replay import Recordings
 from grader.judge.runner import Runner, run_cases
 from grader.judge.score import Verdict, score_item, with_penalties, with_root_causes
 from grader.judge.session import COSTLY
-from grader.languages.base import Coverage, Preparation, Selection
+from grader.languages.base import Coverage, Preparation, Selection, absent_classes
 from grader.languages.select import nothing_found, select
 from grader.languages.worker import Unloadable, Worker
 from grader.model.calls import Thrown
@@ -54,11 +54,16 @@ class Grader:
     """Grades any number of submissions of one assignment, one at a time. Close it when done."""
 
     def __init__(
-        self, assignment: Assignment, *, cache: bool = True, portable: bool = False, coverage: Coverage = ""
+        self,
+        assignment: Assignment,
+        *,
+        cache: bool = True,
+        portable: bool = False,
+        coverage: Coverage = "",
+        launcher: Launcher | None = None,
     ) -> None:
         self.assignment = assignment
-        # The fork server starts first, so that it warms up while the rest is loaded.
-        self._preparation = Preparation(assignment, Launcher(portable), coverage)
+        self._preparation = Preparation(assignment, launcher or Launcher(portable), coverage)
         try:
             self.plan = Plan(assignment, cache)
         except BaseException:
@@ -82,6 +87,7 @@ class Grader:
             mistakes = (broken.mistake,) if broken.mistake else ()
             cause = Failure(check="", title="", message=broken.error, location=where, mistakes=mistakes)
             raise Ungradable(_does_not_compile(broken), selection, cause)
+        program.absent = absent_classes(selection, program, self.assignment)
         with closing(Worker(selection.language, program, self._preparation, self.plan.value_classes)) as worker:
             try:
                 worker.connect()
@@ -130,7 +136,7 @@ class Grader:
             language=selection.language.name,
             items=with_root_causes(items, verdicts, methods),
             repairs=tuple(program.repairs),
-            notes=(*map(_does_not_compile, program.broken), *selection.notes, *worker.notes),
+            notes=(*map(_does_not_compile, program.broken), *selection.notes, *program.notes, *worker.notes),
             findings=findings,
             protections=worker.protections,
             sources=tuple(self._sources(worker, selection, items)),

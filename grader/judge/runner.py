@@ -49,6 +49,18 @@ class Runner:
 
         return self.in_session(live, keep_coverage=True)
 
+    def remembered(self, name: str, search: Callable[[Session], Json]) -> Json:
+        """The result of a search that, like a check, is a function of its name and the worker's replies."""
+        if known := self._replay(name, keep_coverage=False):
+            return known[0]
+
+        def live(session: Session) -> Json:
+            found = search(session)
+            self._record(name, session, found)
+            return found
+
+        return self.in_session(live)
+
     def in_session(self, action: Callable[[Session], T], keep_coverage: bool = False) -> T:
         """Run `action` against fresh student state."""
         while True:
@@ -74,15 +86,15 @@ class Runner:
         self._record(name, session, value)
         return value
 
-    def _replay(self, name: str) -> list[Json]:
+    def _replay(self, name: str, keep_coverage: bool = True) -> list[Json]:
         # Once code has looped, a replay would only wait for the same loop again.
         if self._recordings is None or self.worker.stops:
             return []
-        return self._recordings.replay(name, self.worker, self._probe)
+        return self._recordings.replay(name, self.worker, self._probe, keep_coverage)
 
     def _record(self, name: str, session: Session, outcome: Json) -> None:
         if self._recordings and session.recordable:
-            self._recordings.record(name, self.worker, session.needs, session.steps, session.replies, outcome)
+            self._recordings.record(name, self.worker, session.script, outcome)
 
 
 def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
@@ -103,11 +115,12 @@ def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
         except Undecided as undecided:
             doubt = doubt or Outcome("review", undecided, index)
         except Skipped as skip:
+            session.script.troubles += 100
             skipped = skipped or Outcome("skipped", skip.cause, index, session.calls)
         except UnsatisfiedAssumption:
             skipped = skipped or Outcome("skipped", None, index)
         else:
-            observed |= session.exchanges > exchanges or bool(session.needs)
+            observed |= session.exchanges > exchanges or bool(session.script.needs)
     if outcome := doubt or (Outcome("passed") if observed else skipped):
         return outcome
     raise GraderError(f"{check.where}: {check.name} observes nothing. Make it call the student's code.")

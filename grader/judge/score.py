@@ -9,6 +9,7 @@ import msgspec
 
 from grader.judge.plan import Planned
 from grader.languages.base import Method
+from grader.model.mistakes import COMMON
 from grader.model.result import Failure, Hidden, ItemResult, Penalty, Result, Status, exact, number
 from grader.model.spec import Item, Policy
 
@@ -50,8 +51,10 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     distinct: dict[tuple[str, str | None], Failure] = {}
     for verdict in counted:
         if failure := verdict.failure:
+            named = tuple(mistake.id for mistake in failure.mistakes if mistake.id not in COMMON)
             distinct.setdefault(
-                (failure.message, failure.member), msgspec.structs.replace(failure, hidden=verdict.check.hidden)
+                (str(named or failure.message), failure.member),
+                msgspec.structs.replace(failure, hidden=verdict.check.hidden),
             )
     return ItemResult(
         id=item.id,
@@ -74,7 +77,7 @@ def with_penalties(result: Result, policy: Policy, *others: Penalty) -> Result:
     penalties = []
     if result.repairs:
         penalties.append(
-            Penalty("repair", "The code did not compile as uploaded", number(exact(policy.repair_penalty)))
+            Penalty("repair", "The code does not compile as it stands", number(exact(policy.repair_penalty)))
         )
     cap = policy.extra_credit_cap
     if cap is not None and (excess := exact(result.totalled().extra_credit) - exact(cap)) > 0:
@@ -96,6 +99,13 @@ def with_root_causes(
             one_way = other_member in called and member not in _called_by(other_member, methods)
             if could_explain and one_way and other.check.item != verdict.check.item:
                 causes.setdefault(verdict.check.item, other.check.item)
+    for verdict in verdicts:  # A check that could not be set up stopped at some other item's method.
+        stopped_at = verdict.failure.member if verdict.failure and verdict.status == "skipped" else None
+        for other, member in failing:
+            own_failures = any(own.check.item == verdict.check.item for own, _ in failing)
+            if member == stopped_at and not own_failures:
+                causes.setdefault(verdict.check.item, other.check.item)
+    causes = {item.id: causes[item.id] for item in items if item.id in causes and item.status == "failed"}
     return tuple(msgspec.structs.replace(item, caused_by=causes.get(item.id)) for item in items)
 
 

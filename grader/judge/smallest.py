@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import hypothesis
+
 from grader.assignment.declarations import Check
 from grader.assignment.verdicts import Failed
 from grader.judge.cases import Case
@@ -26,7 +28,13 @@ def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome
     unbound = bool(first.calls) and first.calls[-1].reply == {"missing": True}
     if unbound or first.reason.mistake in COSTLY | _WHATEVER_THE_INPUT:
         return replace(first, calls=essential(first.calls))
-    shrunk = runner.in_session(lambda session: _shrunk(session, check, first)) if check.strategies else None
+    shrunk = None
+    if check.strategies:
+        search = partial(_shrunk, check=check, first=first)
+        # The first failure all but identifies the fault, and students who share a fault share its search.
+        seen = compact([[call.step, brief(call.reply)] for call in first.calls])
+        name = f"{check.name} shrunk by {hypothesis.__version__} from {_size(first)} {seen}"
+        shrunk = runner.in_session(search) if check.chance else runner.remembered(name, search)
     for case in [cases[first.index]] if shrunk is None else [shrunk, cases[first.index]]:
         alone = runner.in_session(partial(run_cases, check=check, cases=[case]))
         if alone.status == "failed":

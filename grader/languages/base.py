@@ -60,6 +60,8 @@ class Selection:
     notes: list[Note]
     left_out: frozenset[str]
     """What the upload's other files offer."""
+    class_names: tuple[str, ...]
+    """Of every class in the upload, for suggesting a near miss."""
 
 
 @dataclass
@@ -75,6 +77,9 @@ class Program:
     repairs: list[Repair] = field(default_factory=list)
     broken: list[Repair] = field(default_factory=list)
     """Files that do not compile and could not be repaired, each with its first error."""
+    absent: dict[str, "Binding"] = field(default_factory=dict)
+    """For each declared class that cannot be used, why."""
+    notes: list[Note] = field(default_factory=list)
     cautious_load: dict[str, Json] | None = None
     """What to try if loading kills the worker."""
     single_use: bool = False
@@ -142,13 +147,24 @@ class Language(Protocol):
     def is_stub(self, lineage: Sequence[str]) -> bool: ...
 
 
-def missing(member: Member, wanted: str, names: Sequence[str]) -> Binding:
-    """The binding for a member that is not there, with the nearest spelling that is."""
+def missing(problem: str, wanted: str, names: Sequence[str]) -> Binding:
+    """The binding for something that is not there, with the nearest spelling that is."""
     import difflib
 
     by_lower = {name.lower(): name for name in names}
     near = difflib.get_close_matches(wanted.lower(), by_lower, n=1, cutoff=0.75)
-    problem = f"{member.owner} has no {member.kind} {wanted}."
     if near:
         problem += f" The nearest name is {by_lower[near[0]]}."
     return Binding(wanted, mistake="missing-member", problem=problem)
+
+
+def absent_classes(selection: Selection, program: Program, assignment: Assignment) -> dict[str, Binding]:
+    absent = {}
+    for name in (spec.name for spec in assignment.written if spec.name not in program.classes):
+        if name not in selection.classes:
+            absent[name] = missing(f"There is no class {name}.", name, selection.class_names)
+            continue
+        cause = next((b for b in program.broken if b.file == selection.classes[name].path), program.broken[0])
+        problem = f"{cause.file}, line {cause.line}, does not compile: {cause.error}"
+        absent[name] = Binding(name, None, "does-not-compile", problem, Location(cause.file, cause.line))
+    return absent

@@ -44,7 +44,7 @@ def examine(portable: bool) -> Iterator[Finding]:
         for name, (benefit, advice) in _PROTECTIONS.items():
             mend = _PORTABLE if launcher.portable else advice
             yield Finding(name.title(), name in protections, benefit if name in protections else mend)
-    if cache_folder() == wanted_cache_folder():
+    if cache_folder() == wanted_cache_folder().resolve():
         size = sum(os.path.getsize(path) for path in cache_folder().rglob("*") if path.is_file())
         yield Finding("Cache", True, f"{cache_folder()} ({size / 2**20:.0f} MB; it is safe to delete)")
     else:

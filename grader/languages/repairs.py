@@ -31,10 +31,12 @@ def repair(file: SourceFile, error: CompileError, action: str, lines: range, add
     )
 
 
-def set_aside(file: SourceFile, error: CompileError, name: str, lines: range, comment: str) -> Repair:
+def set_aside(
+    file: SourceFile, error: CompileError, name: str, lines: range, comment: str, constructor: bool = False
+) -> Repair:
     first = file.text.split("\n")[lines.start - 1]
     indent = first[: len(first) - len(first.lstrip())]
-    action = f"Set aside {name}, which does not compile."
+    action = f"Set aside {'the constructor of ' * constructor}{name}, which does not compile."
     return repair(file, error, action, lines, f"{indent}{comment} {name} was set aside", name)
 
 

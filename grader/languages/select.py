@@ -75,8 +75,9 @@ class _Chooser:
                     files.append(max(helpers, key=lambda helper: self._rank_of(helper, name, 1)))
                     offered |= self._outlines[files[-1]].offers
         left_out = frozenset().union(*(outline.offers for outline in self._outlines.values())) - offered
+        names = tuple(name for outline in self._outlines.values() for name in outline.classes)
         main = self._main.path if self._main else None
-        return Selection(self._language, files, self._classes, main, self._notes, left_out)
+        return Selection(self._language, files, self._classes, main, self._notes, left_out, names)
 
     def _choose_class(self, spec: ClassSpec) -> None:
         declared = {loose(member.name) for member in spec.members}

@@ -64,7 +64,8 @@ class Worker:
                 self.bindings[key] = self._bind(member)
             else:
                 problem = f"No class {member.owner} could be loaded from the upload."
-                self.bindings[key] = Binding(member.name, mistake="missing-member", problem=problem)
+                absent = self.program.absent.get(member.owner) or Binding("", mistake="missing-member", problem=problem)
+                self.bindings[key] = replace(absent, name=member.name)
         for owner, description in self._descriptions.items():
             declared = {binding.name for key, binding in self.bindings.items() if key.startswith(owner + ".")}
             for name, binding in self.language.undeclared_getters(description).items():
@@ -124,17 +125,27 @@ class Worker:
             self.close()
 
     def ask(self, request: Json, time_factor: float = 1) -> Json:
-        """Send a request: data, encoded data, or None only to listen. With no reply, drop the process and raise."""
+        """Send a request, or with None only listen. With no reply, drop the process and raise."""
+        return self.decode(self.ask_raw(request if request is None else msgspec.json.encode(request), time_factor))
+
+    def ask_raw(self, request: bytes | None, time_factor: float = 1) -> bytes:
         assert self._process is not None
         try:
             if request is not None:
-                self._process.send(request if isinstance(request, bytes) else msgspec.json.encode(request))
+                self._process.send(request)
             line = self._process.receive(self.assignment.limits.call_seconds * time_factor * self.program.time_factor)
             self._meter(self._process)
-            return msgspec.json.decode(line)
-        except (Stopped, msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        except Stopped:
             self.abandon()
-            raise Stopped(error.reason if isinstance(error, Stopped) else "process-died") from None
+            raise
+        return line
+
+    def decode(self, line: bytes) -> Json:
+        try:
+            return msgspec.json.decode(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            self.abandon()
+            raise Stopped("process-died") from None
 
     def abandon(self) -> None:
         """Drop a process that an accident has left unfit for use."""

@@ -33,3 +33,5 @@ class ClassReport(Struct, frozen=True):
     """What was assumed, and what could not be matched."""
     moved: tuple[tuple[Student, str, str], ...] = ()
     graded: int = 0
+    gradebook: str | None = None
+    """The name of the file that was written, if any."""

@@ -7,6 +7,8 @@ from rich.console import Console
 from grader.model.audit import Audit, Mutant
 from grader.report.terminal import say, show_diff
 
+MOST_WAIVERS_SHOWN = 10
+
 
 def waiver_for(mutant: Mutant) -> str:
     """What to paste into waivers.toml."""
@@ -35,9 +37,9 @@ def show_audit(out: Console, audit: Audit) -> None:
         say(out, f"\nSurvived: {mutant.file}, line {mutant.line}, in {mutant.method} ({mutant.kind})", "bold red")
         show_diff(out, mutant.diff)
     if audit.survived:
-        say(out, "\nStrengthen a check until each survivor fails. If one behaves just like the reference, waive it in")
-        say(out, "waivers.toml (which starts with format = 1), with a reason. For the first, that would be:")
-        say(out, waiver_for(audit.survived[0]), "cyan", 4)
+        say(out, "\nStrengthen a check until each survivor fails. Put an `open` comment on code that is not graded.")
+        say(out, "If one behaves just like the reference, add it with a reason to waivers.toml, below format = 1:\n")
+        say(out, "\n\n".join(map(waiver_for, audit.survived[:MOST_WAIVERS_SHOWN])), "cyan", 4)
     for heading, entries in lists(audit).items():
         say(out, f"\n{heading}", "bold yellow")
         say(out, "\n".join(entries), indent=2)

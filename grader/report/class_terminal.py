@@ -37,4 +37,6 @@ def show_class(out: Console, report: ClassReport, folder: Path) -> None:
         say(out, "\nMost common mistakes", "bold")
     for group in mistakes:
         say(out, f"{len(group.rows):5}  {group.mistake.title}")
+    if report.gradebook:
+        say(out, f"\nGradebook to import: {(folder / report.gradebook).resolve()}")
     say(out, f"\nDashboard: {(folder / 'index.html').resolve()}", "bold")

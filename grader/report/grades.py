@@ -18,10 +18,9 @@ def grades_csv(report: ClassReport) -> str:
     """An undecided item, and the sums that depend on it, are left empty. The mark at the start is for Excel."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    items = [item.id for item in report.rows[0].result.items]
-    text.write(
-        "\ufeff" + ",".join(["id", "name", "total", "score", "extra_credit", "penalty", "undecided", *items]) + "\r\n"
-    )
+    own = ["id", "name", "total", "score", "extra_credit", "penalty", "undecided"]
+    items = ["item " * (item.id in own) + item.id for item in report.rows[0].result.items]
+    text.write("\ufeff" + ",".join(own + items) + "\r\n")
     for result in (row.result for row in report.rows):
         penalty = number(sum((exact(penalty.points) for penalty in result.penalties), exact(0)))
         sums = ["" if result.undecided else value for value in (result.total, result.score, result.extra_credit)]

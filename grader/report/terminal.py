@@ -1,6 +1,7 @@
 """The terminal view. Student text is never read as markup, and its control characters are shown, not obeyed."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +9,7 @@ from functools import partial
 from rich.console import Console
 from rich.text import Text
 
-from grader.model.result import Failure, ItemResult, Result
+from grader.model.result import Failure, ItemResult, Repair, Result
 from grader.report.text import cause_sentence, defused, failure_parts, fraction, score_lines, status_word
 
 _STATUS_STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
@@ -72,17 +73,15 @@ def show_next_step(out: Console, result: Result, everything: bool) -> None:
         show_failures(out, item, () if everything else item.failures[:1])
     if tried[1:] and not everything:
         say(out, f"\nMend that first. To see the other {len(tried) - 1} as well, run: grader check --all", "dim")
+    elif result.repairs:
+        say(out, f"\nNext, mend {result.repairs[0].file}, line {result.repairs[0].line}, so that it compiles.")
     elif required and not tried and required[0].failures and not result.problem:
         first = required[0].failures[0]
         say(
-            out,
-            f"\nNext, write {required[0].id}: {first.title}." + (f"\n  at {first.location}" if first.location else ""),
+            out, f"\nNext is {required[0].id}. {first.message}" + (f"\n  at {first.location}" if first.location else "")
         )
     elif not required:
-        say(
-            out,
-            "\n" + ("Now make the code compile." if result.repairs else "Every required item that was checked passes."),
-        )
+        say(out, "\nEvery required item that was checked passes.")
 
 
 def show_preamble(out: Console, result: Result) -> None:
@@ -91,10 +90,23 @@ def show_preamble(out: Console, result: Result) -> None:
         say(out, "\n" + result.problem.text, "red")
     for repair in result.repairs:
         say(out, f"\nRepaired {repair.file}, line {repair.line}: {repair.error}", "bold yellow")
-        show_diff(out, repair.diff)
-        say(out, repair.action, indent=2)
+        show_diff(out, _around_the_error(repair))
+        say(out, f"{repair.action} Only the grader's copy was changed.", indent=2)
     for note in result.notes:
         say(out, f"\nNote: {note.text}", "yellow")
+
+
+def _around_the_error(repair: Repair) -> str:
+    """The diff, with the faulty line marked, and without the far parts of a long method."""
+    header, *lines = repair.diff.split("\n")
+    faulty = repair.line - int(re.findall(r"\d+", header)[0])
+    kept = [header]
+    for number, line in enumerate(lines):
+        if number == 0 or abs(number - faulty) <= 3 or not line.startswith("-"):
+            kept.append(line + "   <-- the error" * (number == faulty and line.startswith("-")))
+        elif kept[-1] != " ...":
+            kept.append(" ...")
+    return "\n".join(kept)
 
 
 def show_diff(out: Console, diff: str) -> None:

@@ -14,7 +14,9 @@ from contextlib import suppress
 from typing import Any
 
 _libc = ctypes.CDLL(None, use_errno=True)
+_prctl = _libc.prctl
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
 _CLONE_THREAD = 0x10000
 _DENIED = (
     "socket connect bind listen accept accept4 sendmsg sendmmsg",
@@ -28,17 +30,17 @@ _DENIED = (
 
 
 def adopt_orphans() -> None:
-    _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def die_with_parent() -> None:
-    _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
 def _drop_capabilities() -> None:
     """Root could otherwise raise its own limits again."""
     header, empty_sets = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
-    _libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _libc.capset(header, empty_sets)
 
 
@@ -73,7 +75,7 @@ def _file_rules(readable: tuple[str, ...], secrets: tuple[str, ...]) -> Any:
 
 
 @functools.cache
-def _filters() -> tuple[Any, Any] | None:
+def _filters() -> "tuple[_Program, _Program] | None":
     """The filter for every worker, and the one that also forbids new processes."""
     try:
         import pyseccomp as seccomp
@@ -91,7 +93,25 @@ def _filters() -> tuple[Any, Any] | None:
     no_processes.add_rule(refuse, "vfork")
     # A filter cannot read clone3's flags. The C library falls back to clone when it is absent.
     no_processes.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    return general, no_processes
+    return _compiled(general), _compiled(no_processes)
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _compiled(rules: Any) -> _Program:
+    """libseccomp would compile the filter again in every child."""
+    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    return _Program(len(code) // 8, code)
+
+
+def _load(program: _Program) -> None:
+    if _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0):
+        raise OSError(ctypes.get_errno(), "seccomp refused the filter")
 
 
 class Confinement:
@@ -123,7 +143,7 @@ class Confinement:
         _drop_capabilities()
         if self._filters:
             try:
-                self._filters[0].load()
+                _load(self._filters[0])
                 protections += ["seccomp", "processes"]
             except OSError:
                 self._filters = None
@@ -133,4 +153,4 @@ class Confinement:
         """The last step before student code runs."""
         die_with_parent()
         if self._filters:
-            self._filters[1].load()
+            _load(self._filters[1])

@@ -22,6 +22,7 @@ from grader.storage import PACKAGE, cache_folder
 ALWAYS = ("cpu-time", "wall-time", "memory", "output", "clean-environment")
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache", "/nix/store")
 DEVICES = ("/dev/urandom", "/dev/random")
+PYTHON_WORKER = "grader.worker.python.serve"
 # A fixed hash seed gives sets the same order in every run. The worker clears both before student code runs.
 PYTHON_ENVIRONMENT = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
 
@@ -88,7 +89,7 @@ class Launcher:
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path)"
+        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path, {PYTHON_WORKER!r})"
         command = python_command(f"from grader.sandbox.forkserver import serve; {call}")
         with theirs:
             self._server = subprocess.Popen(

@@ -25,9 +25,8 @@ def bind(member: Member, description: Json, classes: dict[str, Place]) -> Bindin
         named += sorted(like, key=lambda found: (found["private"], len(found["name"])))
     if not named:
         wanted = f"{member.type} {member.name}" if member.kind == "field" else signature(member)
-        absent = missing(member, member.name, [found["name"] for found in of_kind])
-        return Binding(
-            member.name, mistake=absent.mistake, problem=absent.problem.replace(f" {member.name}.", f" {wanted}.", 1)
+        return missing(
+            f"{member.owner} has no {member.kind} {wanted}.", member.name, [found["name"] for found in of_kind]
         )
     if member.kind == "field":
         return _binding(named[0], {"how": "field"})

@@ -10,7 +10,7 @@ from grader.languages.java.packages import PACKAGE, packages_in, repackaged, wit
 from grader.languages.java.repair import Mender
 from grader.languages.repairs import CompileError
 from grader.model.errors import InputError
-from grader.model.result import Repair
+from grader.model.result import Note, Repair
 
 MAX_ROUNDS = 80
 TIME_FACTOR = 2
@@ -23,7 +23,8 @@ def prepare(selection: Selection, preparation: Preparation) -> Program:
     assignment, limits = preparation.assignment, preparation.assignment.limits
     compiler = warm_compiler(preparation)
     menders, options = _sources(selection, preparation)
-    compiled, broken = _compile(compiler, menders, options, assignment.policy.repair)
+    absent = {spec.name for spec in assignment.written} - selection.classes.keys()
+    compiled, broken = _compile(compiler, menders, options, assignment.policy.repair, absent)
 
     paths = {name: mender.file.path for name, mender in menders.items()}
     classes = {name: place for name, place in selection.classes.items() if place.path in paths.values()}
@@ -47,6 +48,12 @@ def prepare(selection: Selection, preparation: Preparation) -> Program:
     for name, line in compiled.statements:
         program.statements.setdefault(paths[name], {})[line] = range(line, line + 1)
     for mender in menders.values():
+        public = re.search(r"(?m)^public\s+(?:final\s+|abstract\s+)?class\s+(\w+)", mask(mender.file.text))
+        if public and public[1] != mender.file.stem:
+            text = (
+                f"javac wants the class {public[1]} in {public[1]}.java, not {mender.file.name}. Here it costs nothing."
+            )
+            program.notes.append(Note("file-name", text))
         program.repairs += sorted(mender.repairs, key=lambda repair: repair.line)
         program.lines |= {(mender.file.path, m.name): m.first_line for m in reversed(outline(mender.file).methods)}
     return program
@@ -72,11 +79,11 @@ def _sources(selection: Selection, preparation: Preparation) -> tuple[dict[str, 
 
 
 def _compile(
-    compiler: Compiler, menders: dict[str, Mender], options: Options, may_repair: bool
+    compiler: Compiler, menders: dict[str, Mender], options: Options, may_repair: bool, absent: set[str]
 ) -> tuple[Compiled, list[Repair]]:
     """Errors surface in phases, so this repeats. A file beyond repair is dropped from `menders`."""
     broken: list[Repair] = []
-    lost_classes: set[str] = set()
+    lost_classes = set(absent)  # What needs a missing class is no second fault.
     rounds = 0
     while menders:
         rounds += 1
@@ -95,7 +102,7 @@ def _compile(
                 continue
             first = CompileError(1, "The compiler could not finish with this code.")
             first = mender.error(errors[0]) if errors else first
-            if not any(re.search(rf"\b{lost}\b", first.message) for lost in lost_classes):
+            if not broken or not any(re.search(rf"\b{lost}\b", first.message) for lost in lost_classes):
                 broken.append(repairs.beyond_repair(mender.file, mender.first_error or first, may_repair))
             lost_classes.update(outline(mender.file).classes)
             del menders[name]

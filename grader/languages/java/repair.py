@@ -82,7 +82,8 @@ class Mender:
             self.removed |= {method.name} - {"", method.owner}
         if not tried and not cause:
             lines = range(first_line, line_at(self.text, method.end) + 1)
-            self.repairs.append(repairs.set_aside(self.file, error, method.name or "a method", lines, "//"))
+            name = method.name or "a method"
+            self.repairs.append(repairs.set_aside(self.file, error, name, lines, "//", name == method.owner))
         self._replace(method.start, method.end, new + "}" * closers)
 
     def _mend_braces(self, damage: Damage, error: CompileError) -> None:

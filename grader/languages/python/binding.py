@@ -26,7 +26,8 @@ def bind(member: Member, description: Json, classes: dict[str, Place]) -> Bindin
     if not found:
         if member.kind == "constructor" and not member.parameters:
             return Binding("__init__", {"name": "__init__", "how": "method"})
-        return missing(member, special[0] if special else spellings[0], list(methods))
+        wanted_name = special[0] if special else spellings[0]
+        return missing(f"{member.owner} has no {member.kind} {wanted_name}.", wanted_name, list(methods))
     method = found[0]
     name = method["name"]
     location = Location(method["file"], method["line"], name) if "file" in method else None

@@ -13,9 +13,8 @@ from grader.languages.python.outline import outline
 from grader.languages.python.repair import first_error, repaired
 from grader.model.calls import Json
 from grader.model.spec import Limits
-from grader.sandbox.launcher import PYTHON_ENVIRONMENT, Launch, python_command
+from grader.sandbox.launcher import PYTHON_ENVIRONMENT, PYTHON_WORKER, Launch, python_command
 
-_SERVER = "grader.worker.python.serve"
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -69,11 +68,13 @@ def python_launch(limits: Limits, coverage: bool) -> Launch:
     memory, file_size = limits.memory_mb << 20, limits.file_mb << 20
     library = os.path.dirname(os.__file__)
     return Launch(
-        command=python_command(f"from {_SERVER} import serve_once; serve_once(standard_path, {memory}, {file_size})"),
+        command=python_command(
+            f"from {PYTHON_WORKER} import serve_once; serve_once(standard_path, {memory}, {file_size})"
+        ),
         readable=[library, os.path.join(sys.base_prefix, sys.platlibdir), sysconfig.get_config_var("DESTSHARED") or ""],
         address_space=memory,
         file_size=file_size,
-        modules=[_SERVER, *(["grader.worker.python.tracing"] if coverage else [])],
+        modules=[PYTHON_WORKER, *(["grader.worker.python.tracing"] if coverage else [])],
         environment=PYTHON_ENVIRONMENT,
     )
 

@@ -1,6 +1,6 @@
 """The Python worker's main loop."""
 
-import json
+import gc
 import os
 import queue
 import sys
@@ -11,6 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+import msgspec
+
 from grader.worker.python import streams
 from grader.worker.python.dialogue import Dialogue
 from grader.worker.python.modules import Modules, Unit
@@ -18,14 +20,14 @@ from grader.worker.python.steps import Steps
 from grader.worker.python.structure import describe
 from grader.worker.python.values import Values
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 
 
 class Channel:
     """The pipes to the judge, moved away from the descriptors that student code might use."""
 
     def __init__(self) -> None:
-        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 0)
         os.dup2(nowhere, 1)
@@ -45,10 +47,10 @@ class Channel:
         self._next_line = lines.get
 
     def receive(self) -> Any:
-        return json.loads(self._next_line() or os._exit(0))
+        return _decode(self._next_line() or os._exit(0))
 
     def send(self, reply: Any) -> None:
-        self._replies.write(_encode(reply).encode() + b"\n")
+        self._replies.write(_encode(reply) + b"\n")
         self._replies.flush()
 
 
@@ -61,23 +63,27 @@ class Worker:
         self._units = [Unit(file, os.getcwd()) for file in program["files"]]
         self._paths = {unit.filename: unit.path for unit in self._units if not unit.provided}
         time.sleep = lambda seconds: None  # A dramatic pause should not slow the grading.
-        for unit in self._units:
+        for unit in (unit for unit in self._units if not unit.provided):
             unit.import_standard_library()
+        # All that a state needs is made here, once: whatever a fork touches, it must first copy.
+        self._output = streams.Output(program["output_limit"])
+        self._modules = Modules(self._units, program["classes"])
+        self._values = Values(self._modules, program["written"], program["value_classes"])
+        for name in program["value_classes"]:
+            self._modules.owner(name)  # Provided, so no student code runs.
         self._tracer = None
         if program["coverage"]:
             from grader.worker.python.tracing import Tracer
 
             self._tracer = Tracer(list(self._paths), program["coverage"] == "branches")
         channel.send({"files": self._paths})
+        os.dup2(1, 2)
+        streams.install(self._output, streams.nobody_types)
+        gc.freeze()
 
     def serve_one_state(self, request: dict[str, Any]) -> NoReturn:
         """Answer from one fresh copy of the student's program, then exit."""
-        os.dup2(1, 2)
         self._bindings = request["bindings"]
-        self._output = streams.Output(self._program["output_limit"])
-        streams.install(self._output, streams.nobody_types)
-        self._modules = Modules(self._units, self._program["classes"])
-        self._values = Values(self._modules, self._program["written"], self._program["value_classes"])
         self._steps = Steps(self._modules, self._values, self._output, self._bindings)
         self._owners = {name: self._modules.owner(name) for name in self._program["written"]} if request["load"] else {}
         for owner in self._owners.values():
@@ -118,11 +124,26 @@ def serve_by_forking(forbid_processes: Callable[[], None]) -> None:
     """Compile once; run each fresh state in a fork. No student code runs in this process."""
     channel = Channel()
     worker = Worker(channel)
-    while True:
-        # Forking before the request comes lets it overlap with the judge's own work.
+
+    def fork_ahead() -> tuple[int, int]:
+        """A child that waits for its turn, so that forking overlaps with the state before it."""
+        turn, give_turn = os.pipe()
         if (pid := os.fork()) == 0:
             forbid_processes()
+            os.close(give_turn)
+            if not os.read(turn, 1):
+                os._exit(0)
+            os.close(turn)
             worker.serve_one_state(channel.receive())
+        os.close(turn)
+        return pid, give_turn
+
+    following = fork_ahead()
+    while True:
+        pid, give_turn = following
+        os.write(give_turn, b".")
+        os.close(give_turn)
+        following = fork_ahead()
         if os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != _ENDED:
             return
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from operator import methodcaller
 from typing import Any
 
 from grader.worker.python.accidents import Accident, describe_error
@@ -27,12 +28,13 @@ class Steps:
     def run(self, steps: list[list[Any]], order: list[int], brief: bool) -> list[Any]:
         """A recording repeats few distinct steps many times, so each becomes a function once."""
         functions: list[Step] = [getattr(self, "_" + action)(*details) for action, *details in steps]
+        known_threads = self._threads
         replies: list[Any] = []
         threads = threading._active  # type: ignore[attr-defined]  # active_count() would take a lock each step.
         for index in order:
             try:
                 reply = functions[index]()
-                if len(threads) > self._threads:
+                if len(threads) > known_threads:
                     _wait_for_threads()
             except BaseException as error:
                 reply = describe_error(error, self._modules.files, brief)
@@ -100,11 +102,14 @@ class Steps:
                 return encode(_invoke(receiver, binding, values))
 
             return call
-        # Nearly all calls take one of these two forms, which spare a list and a frame.
-        if builders:
+        # Nearly all calls take one of these forms, which spare lists and frames.
+        if arguments and isinstance(arguments[0], list | dict):
             only = builders[0]
+            if binding["void"]:
+                return lambda: (getattr(objects[target], name)(only()), None)[1]
             return lambda: encode(getattr(objects[target], name)(only()))
-        return lambda: encode(getattr(objects[target], name)())
+        method = methodcaller(name, *arguments)
+        return lambda: encode(method(objects[target]))
 
     def _watch(self, receiver: Any, binding: dict[str, Any], values: list[Any], encode: Callable[[Any], Any]) -> Any:
         self._output.kept = bytearray()

@@ -4,7 +4,10 @@ import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any
+
+import msgspec
 
 from grader.worker.python.accidents import clean
 from grader.worker.python.modules import Modules
@@ -55,6 +58,8 @@ class Values:
             return value
         if encoder := self._encoders.get(kind):
             return encoder(value)
+        if kind is str and len(value) < MAX_TEXT and value.isascii():
+            return value
         self._room = MAX_ELEMENTS
         return self._encode(value, 0)
 
@@ -82,7 +87,7 @@ class Values:
                 return {"other": f"{kind.__name__} of {len(value)} elements"}
             parts = [self._encode(part, depth + 1) for part in (value.items() if isinstance(value, dict) else value)]
             if isinstance(value, dict | set | frozenset):
-                return {"map" if isinstance(value, dict) else "set": sorted(parts, key=repr)}
+                return {"map" if isinstance(value, dict) else "set": sorted(parts, key=msgspec.json.encode)}
             return parts
         return {"other": clean(kind.__name__, 80)}
 
@@ -92,13 +97,28 @@ class Values:
         for name in (*self._value_classes, *self._written):
             cls = self._modules.owner(name)
             if isinstance(cls, type) and issubclass(kind, cls):
-                self._encoders[kind] = partial(self._by_value if name in self._value_classes else self._by_number, name)
+                self._encoders[kind] = (
+                    self._by_value(name) if name in self._value_classes else partial(self._by_number, name)
+                )
                 return self._encoders[kind]
         return None
 
-    def _by_value(self, name: str, value: Any) -> Any:
-        state = [getattr(value, field, None) for field in self._value_classes[name]]
-        return {"new": name, "args": [part if type(part) is int else self.encode(part) for part in state]}
+    def _by_value(self, name: str) -> Callable[[Any], Any]:
+        """The same few values come back thousands of times, so each is encoded once."""
+        fields, known = self._value_classes[name], dict[Any, Any]()
+        state_of = attrgetter(*fields, "__class__")
+
+        def encode(value: Any) -> Any:
+            try:
+                return known[state_of(value)]
+            except (KeyError, TypeError, AttributeError):
+                state = [getattr(value, field, None) for field in fields]
+            encoded = {"new": name, "args": [self.encode(part) for part in state]}
+            if all(type(part) in (int, str) for part in state):
+                known[state_of(value)] = msgspec.Raw(msgspec.json.encode(encoded))
+            return encoded
+
+        return encode
 
     def _by_number(self, name: str, value: Any) -> Any:
         number = self._numbers.setdefault(id(value), len(self.objects))
