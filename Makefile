@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schema damage audit
+.PHONY: demo test lint schema damage audit benchmark
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -35,3 +35,6 @@ damage: $(BIN)/.installed-dev
 audit: $(BIN)/.installed
 	$(BIN)/grader audit hand --html out/audit-hand.html
 	$(BIN)/grader audit games --html out/audit-games.html
+
+benchmark: $(BIN)/.installed-dev
+	$(BIN)/python tests/benchmark.py

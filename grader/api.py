@@ -3,9 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
+from grader.assignment.load import load_assignment, with_policy
+from grader.intake.entries import printable
+from grader.intake.upload import read_upload
+from grader.judge.grading import Grader
 from grader.model.errors import GraderError, InputError
 from grader.model.result import Result, Student
-from grader.sandbox.launcher import Launcher
 
 __all__ = ["GraderError", "InputError", "Result", "grade", "render_html"]
 
@@ -22,22 +25,15 @@ def grade(
     repair_penalty: float | None = None,
 ) -> Result:
     """Grade a file, folder or zip, as `grader grade` does. `coverage` finds the lines that no check reached."""
-    with closing(Launcher(portable)) as launcher:
-        # The fork server warms up on another core while these load.
-        from grader.assignment.load import load_assignment, with_policy
-        from grader.intake.entries import printable
-        from grader.intake.upload import read_upload
-        from grader.judge.grading import Grader
+    loaded = with_policy(load_assignment(assignment), repair=repair, repair_penalty=repair_penalty)
+    path = Path(path)
+    submission = read_upload(path)
+    if len(submission.sources) > 1:
+        from grader.intake.download import refuse_a_class
 
-        loaded = with_policy(load_assignment(assignment), repair=repair, repair_penalty=repair_penalty)
-        path = Path(path)
-        name = printable(path.resolve().name if path.is_dir() else path.stem)
-        grader = Grader(loaded, cache=cache, coverage="lines" if coverage else "", launcher=launcher)
-        submission = read_upload(path)
-        if len(submission.sources) > 1:
-            from grader.intake.download import refuse_a_class
-
-            refuse_a_class([source.path for source in submission.sources], path)
+        refuse_a_class([source.path for source in submission.sources], path)
+    name = printable(path.resolve().name if path.is_dir() else path.stem)
+    with closing(Grader(loaded, cache=cache, portable=portable, coverage="lines" if coverage else "")) as grader:
         return grader.grade(submission, Student(name, name), fresh=fresh)
 
 

@@ -1,5 +1,6 @@
 """The `grader` command. It holds no grading logic, and each command imports only what it uses."""
 
+import gc
 import os
 import signal
 import sys
@@ -9,6 +10,11 @@ from grader.model.errors import GraderError, InputError
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Start-up makes many objects and no garbage.
+    if sys.argv[1:2] in (["grade"], ["check"]):
+        from grader.sandbox import launcher
+
+        launcher.start_ahead()
     from grader.cli.app import run
 
     for stream in (sys.stdout, sys.stderr):
@@ -26,6 +32,8 @@ def main() -> None:
             raise
         detail = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
         _exit(3, f"The grader broke. {detail} (Set PROPGRADE_DEBUG=1 for a traceback.)")
+    finally:
+        gc.freeze()  # Or the exit would first search every object for cycles.
 
 
 def _exit(status: int, message: str) -> NoReturn:

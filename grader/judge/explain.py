@@ -54,6 +54,7 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     defined = binding.location if binding and not reason.transcript else None
     if defined:
         defined = type(defined)(worker.path(defined.file), defined.line, defined.function)
+    mistakes: tuple[Mistake, ...]
     if outcome.status == "skipped":  # The item's own mistakes and hint are beside the point.
         mistakes, hint = (COMMON[reason.mistake],) if reason.mistake else (), ""
     else:

@@ -38,7 +38,7 @@ from grader.model.result import (
 )
 from grader.model.spec import Assignment
 from grader.model.submission import Submission
-from grader.sandbox.launcher import Launcher
+from grader.sandbox.launcher import open_launcher
 from grader.storage import digest, engine_digest
 
 
@@ -60,10 +60,9 @@ class Grader:
         cache: bool = True,
         portable: bool = False,
         coverage: Coverage = "",
-        launcher: Launcher | None = None,
     ) -> None:
         self.assignment = assignment
-        self._preparation = Preparation(assignment, launcher or Launcher(portable), coverage)
+        self._preparation = Preparation(assignment, open_launcher(portable), coverage)
         try:
             self.plan = Plan(assignment, cache)
         except BaseException:

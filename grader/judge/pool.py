@@ -1,6 +1,7 @@
 """Run tasks on every core, each process with a warm grader of its own."""
 
 import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -80,6 +81,7 @@ _grader: Grader | None = None
 def _start(setup: Setup) -> None:
     global _setup
     _setup = setup
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process.
     signal.signal(signal.SIGTERM, _on_terminate)
     threading.Thread(target=_follow_the_parent, daemon=True).start()

@@ -2,10 +2,8 @@
 
 import json
 
-from rich.console import Console
-
 from grader.model.audit import Audit, Mutant
-from grader.report.terminal import say, show_diff
+from grader.report.terminal import Screen, say, show_diff
 
 MOST_WAIVERS_SHOWN = 10
 
@@ -31,7 +29,7 @@ def lists(audit: Audit) -> dict[str, list[str]]:
     return {heading: list(entries) for heading, entries in found.items() if entries}
 
 
-def show_audit(out: Console, audit: Audit) -> None:
+def show_audit(out: Screen, audit: Audit) -> None:
     say(out, f"Audit of {audit.title}", "bold")
     for mutant in audit.survived:
         say(out, f"\nSurvived: {mutant.file}, line {mutant.line}, in {mutant.method} ({mutant.kind})", "bold red")

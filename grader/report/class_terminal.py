@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich.console import Console
-
 from grader.model.classroom import ClassReport
 from grader.report import summary
-from grader.report.terminal import say
+from grader.report.terminal import Screen, say
 
 MOST_LISTED = 12
 
@@ -16,7 +14,7 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(names[:MOST_LISTED]) + (f" and {len(names) - MOST_LISTED:,} more" if names[MOST_LISTED:] else "")
 
 
-def show_class(out: Console, report: ClassReport, folder: Path) -> None:
+def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
     say(out, f"Graded {report.graded:,}; {len(report.rows) - report.graded:,} needed no grading.")
     if report.moved:
         say(out, "\nGrades that moved", "bold")

@@ -2,42 +2,66 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING, Literal, TextIO
 
 from grader.model.result import Failure, ItemResult, Repair, Result
 from grader.report.text import cause_sentence, defused, failure_parts, fraction, score_lines, status_word
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _STATUS_STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
 _ROLE_STYLES = {"code": "cyan", "place": "dim", "hint": "yellow", "question": "magenta"}
 
 
-def console(stderr: bool = False) -> Console:
-    plain = {"color_system": None} if os.environ.get("NO_COLOR") else {}
-    return Console(stderr=stderr, highlight=False, markup=False, emoji=False, soft_wrap=True, **plain)  # type: ignore[arg-type]
+class Screen:
+    """Rich on a terminal. A pipe gets plain text, and is spared the time that Rich takes to load."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.rich: Console | None = None
+        if stream.isatty() or os.environ.get("FORCE_COLOR"):
+            import rich.console
+
+            colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
+            self.rich = rich.console.Console(file=stream, color_system=colours, highlight=False, soft_wrap=True)
+
+    def print(self, *parts: tuple[str, str]) -> None:
+        """Each part is a text and its style."""
+        if self.rich is None:
+            print("".join(defused(text) for text, _ in parts), file=self._stream, flush=True)
+            return
+        from rich.text import Text
+
+        self.rich.print(Text.assemble(*((defused(text), style) for text, style in parts)))
 
 
-def say(out: Console, text: str = "", style: str = "", indent: int = 0) -> None:
-    lines = [" " * indent + line for line in defused(text).split("\n")]
-    out.print(Text("\n".join(lines), style))
+def console(stderr: bool = False) -> Screen:
+    return Screen(sys.stderr if stderr else sys.stdout)
+
+
+def say(out: Screen, text: str = "", style: str = "", indent: int = 0) -> None:
+    out.print(("\n".join(" " * indent + line for line in text.split("\n")), style))
 
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     """A bar on a terminal, and nothing in a pipe. It gives the function that advances it."""
+    if (out := console(stderr=True).rich) is None:
+        yield lambda: None
+        return
     from rich.progress import MofNCompleteColumn, Progress
 
-    out = console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal, refresh_per_second=4) as bar:
+    with Progress(*columns, console=out, transient=True, refresh_per_second=4) as bar:
         yield partial(bar.advance, bar.add_task(label, total=total))
 
 
-def show_result(out: Console, result: Result) -> None:
+def show_result(out: Screen, result: Result) -> None:
     say(out, f"{result.title}: {result.student.name}", "bold")
     show_preamble(out, result)
     say(out)
@@ -61,7 +85,7 @@ def show_result(out: Console, result: Result) -> None:
         say(out, f"The code was not fully confined. In effect: {', '.join(result.protections)}.", "dim")
 
 
-def show_next_step(out: Console, result: Result, everything: bool) -> None:
+def show_next_step(out: Screen, result: Result, everything: bool) -> None:
     """For a student, after the list of items: the score, and what to do now."""
     show_preamble(out, result)
     say(out)
@@ -84,7 +108,7 @@ def show_next_step(out: Console, result: Result, everything: bool) -> None:
         say(out, "\nEvery required item that was checked passes.")
 
 
-def show_preamble(out: Console, result: Result) -> None:
+def show_preamble(out: Screen, result: Result) -> None:
     """What must be read before the score."""
     if result.problem:
         say(out, "\n" + result.problem.text, "red")
@@ -109,23 +133,23 @@ def _around_the_error(repair: Repair) -> str:
     return "\n".join(kept)
 
 
-def show_diff(out: Console, diff: str) -> None:
+def show_diff(out: Screen, diff: str) -> None:
     for line in diff.split("\n"):
         say(out, line, {"-": "red", "+": "green"}.get(line[:1], "dim"), 4)
 
 
-def show_score(out: Console, result: Result) -> None:
+def show_score(out: Screen, result: Result) -> None:
     for label, value in score_lines(result):
         say(out, f"{label:<13}{value}", "bold" if label in ("Score", "Total") else "")
 
 
-def show_item_line(out: Console, item: ItemResult, width: int) -> None:
+def show_item_line(out: Screen, item: ItemResult, width: int) -> None:
     word = status_word(item)
     rest = f" {item.id:<{width}} {fraction(item):>7}  {item.title}{' (extra credit)' * item.extra_credit}"
-    out.print(Text.assemble((f"{word:<12}", _STATUS_STYLES.get(word, "bold magenta")), defused(rest)))
+    out.print((f"{word:<12}", _STATUS_STYLES.get(word, "bold magenta")), (rest, ""))
 
 
-def show_failures(out: Console, item: ItemResult, failures: Sequence[Failure] = ()) -> None:
+def show_failures(out: Screen, item: ItemResult, failures: Sequence[Failure] = ()) -> None:
     for failure in failures or item.failures:
         say(out, f"\n{item.id}  {fraction(item)}  {failure.title}", "bold")
         if item.caused_by:
@@ -133,6 +157,6 @@ def show_failures(out: Console, item: ItemResult, failures: Sequence[Failure] = 
         _show_failure(out, failure)
 
 
-def _show_failure(out: Console, failure: Failure) -> None:
+def _show_failure(out: Screen, failure: Failure) -> None:
     for role, text in failure_parts(failure):
         say(out, text, _ROLE_STYLES.get(role, ""), 4 if role == "code" else 2)

@@ -1,5 +1,6 @@
 """Start workers: through the fork server on Linux, as plain child processes elsewhere."""
 
+import atexit
 import glob
 import json
 import os
@@ -161,6 +162,20 @@ class Launcher:
                 os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         child.wait()
+
+
+_ahead: list[Launcher] = []
+
+
+def start_ahead() -> None:
+    """Let a fork server warm up on another core while this process is still loading."""
+    with suppress(InputError, OSError):  # They are met again, and told, when a launcher is asked for.
+        _ahead.append(Launcher())
+        atexit.register(_ahead[0].close)
+
+
+def open_launcher(portable: bool) -> Launcher:
+    return _ahead.pop() if _ahead and not portable else Launcher(portable)
 
 
 def _environment(variables: dict[str, str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.languages.base import Mutations, Preparation
-from grader.languages.java.jdk import Toolchain, find_jdk, worker_jar
+from grader.languages.java.jdk import Toolchain
 from grader.model.errors import GraderError
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process, Stopped
@@ -43,8 +43,7 @@ class Options:
 
 class Compiler:
     def __init__(self, launcher: Launcher) -> None:
-        jdk = find_jdk()
-        self.toolchain = Toolchain(jdk, worker_jar(jdk), launcher.portable)
+        self.toolchain = Toolchain(launcher.portable)
         self._launcher = launcher
         self._process: Process | None = None
 
@@ -77,7 +76,7 @@ class Compiler:
                 process.stop()
 
     def _start(self) -> Process:
-        process, _ = self._launcher.start(self.toolchain.launch("Compiler", HEAP_MB, 1, "-Xss4m"))
+        process, _ = self._launcher.start(self.toolchain.launch("Compiler", HEAP_MB, 1, "-Xss4m", "-Xmn32m"))
         try:
             greeting = process.receive(COMPILE_SECONDS)
         except Stopped:

@@ -12,6 +12,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.languages.java.archives import archives
 from grader.model.errors import GraderError, MissingTool
 from grader.sandbox.launcher import Launch
 from grader.storage import PACKAGE, cache_folder, digest, read_cached, write_atomically, write_cached
@@ -26,7 +27,9 @@ _OVERHEAD_MB = 1280
 _FLAGS = (
     "-XX:+UseSerialGC -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=48m -XX:TieredStopAtLevel=1 "
     "-XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-OmitStackTraceInFastThrow -XX:-UseContainerSupport "
-    "-Xlog:disable -Dfile.encoding=UTF-8 -Djava.awt.headless=true -Djava.io.tmpdir=."
+    "-Xlog:disable -Dfile.encoding=UTF-8 -Djava.awt.headless=true -Djava.io.tmpdir=. "
+    # Classes live for one check only, too briefly for generated reflection code to pay off.
+    "-Dsun.reflect.inflationThreshold=2147483647 -Djdk.reflect.useNativeAccessorOnly=true"
 )
 
 
@@ -108,19 +111,24 @@ def _build(jdk: Jdk, sources: list[Path]) -> bytes:
     return content.getvalue()
 
 
-@dataclass(frozen=True)
 class Toolchain:
-    jdk: Jdk
-    jar: Path
-    portable: bool
+    def __init__(self, portable: bool) -> None:
+        self.jdk, self._portable = find_jdk(), portable
+        self._jar = worker_jar(self.jdk)
+        self._archives = archives({kind: self._command(kind, 128) for kind in ("Compiler", "Worker")}, self._jar)
+
+    def _command(self, main_class: str, heap_mb: int, *flags: str) -> list[str]:
+        options = [*_FLAGS.split(), f"-Xmx{heap_mb}m", *flags]
+        return [self.jdk.tool("java"), *options, "-cp", str(self._jar), f"propgrade.{main_class}"]
 
     def launch(self, main_class: str, heap_mb: int, file_mb: int, *flags: str) -> Launch:
         home = self.jdk.home
-        options = [*_FLAGS.split(), f"-Xmx{heap_mb}m", f"-Dpropgrade.portable={str(self.portable).lower()}", *flags]
+        archive = [str(self._archives[main_class])] if main_class in self._archives else []
+        flags += (f"-Dpropgrade.portable={self._portable}", *(f"-XX:SharedArchiveFile={path}" for path in archive))
         beside = [str(home.parent)] if home.parent.name == "lib" else []  # Where conda keeps the JDK's libraries.
         return Launch(
-            command=[self.jdk.tool("java"), *options, "-cp", str(self.jar), f"propgrade.{main_class}"],
-            readable=[str(home), str(self.jar), *beside, *glob.glob("/etc/java*"), "/etc/crypto-policies"],
+            command=self._command(main_class, heap_mb, *flags),
+            readable=[str(home), str(self._jar), *archive, *beside, *glob.glob("/etc/java*"), "/etc/crypto-policies"],
             address_space=(heap_mb + _OVERHEAD_MB) << 20,
             file_size=file_mb << 20,
             environment={"MALLOC_ARENA_MAX": "1", "LC_ALL": "C.UTF-8"},

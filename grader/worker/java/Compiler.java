@@ -51,6 +51,7 @@ public final class Compiler {
     private final JavaFileManager files = new Files(compiler.getStandardFileManager(null, Locale.ROOT, null));
     private final List<Object> errors = new ArrayList<>();
     private boolean comparesStrings;
+    private boolean syntaxErrors;
 
     public static void main(String[] arguments) throws IOException {
         Channel channel = new Channel();
@@ -75,22 +76,31 @@ public final class Compiler {
         List<Source> provided = sources(request.get("provided"));
         List<Source> own = sources(request.get("sources"));
         List<Object> statements = new ArrayList<>();
-        List<Source> rewritten = new ArrayList<>();
+        List<Source> rewritten =
+            rewritten(own, Json.list(request.get("record")), (Boolean) request.get("coverage") ? statements : null);
+        // Errors are always those of the student's own text. If only the hooks are at fault, it runs without.
+        if (rewritten == null || !compile(rewritten, provided)) {
+            statements.clear();
+            if (!compile(own, provided)) return Json.object("errors", errors, "syntax", syntaxErrors);
+        }
+        return Json.object("code", code, "statements", statements, "compares_strings", comparesStrings);
+    }
+
+    /** The sources with their hooks; null if they need none, or cannot be parsed. */
+    private List<Source> rewritten(List<Source> own, List<Object> recorded, List<Object> statements) throws IOException {
+        boolean hooked = statements != null || !recorded.isEmpty();
+        for (Source source : own) hooked |= source.text.contains("exit") || source.text.contains("sleep");
+        if (!hooked) return null;
         JavacTask parser = task(own);
         Iterable<? extends CompilationUnitTree> units = parser.parse();
-        if (!errors.isEmpty()) return Json.object("errors", errors, "syntax", true);
+        if (!errors.isEmpty()) return null;
+        List<Source> rewritten = new ArrayList<>();
         for (CompilationUnitTree unit : units) {
-            Rewriter rewriter = new Rewriter(unit, Trees.instance(parser).getSourcePositions(),
-                Json.list(request.get("record")), (Boolean) request.get("coverage") ? statements : null);
+            Rewriter rewriter = new Rewriter(unit, Trees.instance(parser).getSourcePositions(), recorded, statements);
             Source source = own.get(rewritten.size());
             rewritten.add(new Source(source.getName().substring(1), rewriter.rewrite(source.text)));
         }
-        // Errors are always those of the student's own text. If only the hooks are at fault, it runs without.
-        if (!compile(rewritten, provided)) {
-            statements.clear();
-            if (!compile(own, provided)) return Json.object("errors", errors, "syntax", false);
-        }
-        return Json.object("code", code, "statements", statements, "compares_strings", comparesStrings);
+        return rewritten;
     }
 
     private static List<Source> sources(Object texts) {
@@ -110,7 +120,8 @@ public final class Compiler {
         code.clear();
         JavacTask task = task(all);
         Iterable<? extends CompilationUnitTree> units = task.parse();
-        task.analyze();
+        syntaxErrors = !errors.isEmpty();
+        if (!syntaxErrors) task.analyze();
         if (!errors.isEmpty()) return false;
         comparesStrings = false;
         for (CompilationUnitTree unit : units) findStringComparisons(Trees.instance(task), unit);

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -28,20 +29,33 @@ class Unit:
         self.module_name: str = file["module"]
         self.provided: bool = file["provided"]
         self.filename = f"{folder}/{file['number']}/{self.module_name}.py"
-        self._tree = ast.parse(file["text"], self.filename)
-        self.whole = compile(self._tree, self.filename, "exec", dont_inherit=True)
-        skipped = set(file["skip"])
-        self.statements = [self._compile(node) for i, node in enumerate(self._tree.body) if i not in skipped]
+        self._text: str = file["text"]
+        self._skipped = set(file["skip"])
 
-    def _compile(self, node: ast.stmt) -> CodeType:
+    @cached_property
+    def _tree(self) -> ast.Module:
+        return ast.parse(self._text, self.filename)
+
+    @cached_property
+    def whole(self) -> CodeType:
+        return compile(self._tree, self.filename, "exec", dont_inherit=True)
+
+    @cached_property
+    def statements(self) -> list[CodeType]:
         import __future__
 
-        flags = self.whole.co_flags & __future__.annotations.compiler_flag
-        code: CodeType = compile(ast.Module([node], []), self.filename, "exec", flags, dont_inherit=True)
-        return code
+        futures = [node for node in self._tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+        lazy = any(alias.name == "annotations" for node in futures for alias in node.names)
+        flags = __future__.annotations.compiler_flag * lazy
+        return [
+            compile(ast.Module([node], []), self.filename, "exec", flags, dont_inherit=True)
+            for index, node in enumerate(self._tree.body)
+            if index not in self._skipped
+        ]
 
-    def import_standard_library(self) -> None:
-        """Import once, before forking, what every check would otherwise import again."""
+    def warm_up(self, is_main: bool) -> None:
+        """Compile and import once, before forking, what every check would otherwise do again."""
+        _ = self.statements, is_main and self.whole
         for node in self._tree.body:
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []

@@ -64,7 +64,7 @@ class Worker:
         self._paths = {unit.filename: unit.path for unit in self._units if not unit.provided}
         time.sleep = lambda seconds: None  # A dramatic pause should not slow the grading.
         for unit in (unit for unit in self._units if not unit.provided):
-            unit.import_standard_library()
+            unit.warm_up(unit.path == program["main"])
         # All that a state needs is made here, once: whatever a fork touches, it must first copy.
         self._output = streams.Output(program["output_limit"])
         self._modules = Modules(self._units, program["classes"])
@@ -80,6 +80,7 @@ class Worker:
         os.dup2(1, 2)
         streams.install(self._output, streams.nobody_types)
         gc.freeze()
+        gc.set_threshold(20_000)  # A batch makes many objects that all live to its end.
 
     def serve_one_state(self, request: dict[str, Any]) -> NoReturn:
         """Answer from one fresh copy of the student's program, then exit."""

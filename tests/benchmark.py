@@ -1,0 +1,122 @@
+"""Time the grader beside plain pytest and plain javac, in one run: make benchmark. docs/figures.md has the results."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+
+import psutil
+from support import GRADER, files_in, results_in, variant, variants, write
+
+TWENTY_EXAMPLES = """
+import pytest
+from card import Card
+from hand import Hand
+
+@pytest.mark.parametrize("size", range(1, 21))
+def test_fill(size):
+    hand = Hand(size)
+    for _ in range(size):
+        hand.add_card(Card(2, Card.CLUBS))
+    assert hand.play_card(0).get_rank() == 2
+"""
+SCRATCH = tempfile.TemporaryDirectory(prefix="propgrade-benchmark-")
+
+
+def folder(files):
+    return write(Path(tempfile.mkdtemp(dir=SCRATCH.name)), files)
+
+
+def seconds(*command, cwd=None):
+    start = time.perf_counter()
+    subprocess.run(list(map(str, command)), cwd=cwd, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def grade(files, assignment="hand", *options):
+    return seconds(*GRADER, "grade", folder(files), "-a", assignment, *options)
+
+
+def grade_class(language, size, *options):
+    """Seconds for each student, half of them faulty; and the most memory that all processes held at once, in MB."""
+    faulty = cycle(v for v in variants("hand").values() if v.language == language and v.loses and not v.repaired)
+    chosen = [next(faulty) if n % 2 else variants("hand")[language, "plain"] for n in range(size)]
+    comment = {"python": "#", "java": "//"}[language]
+    files = {f"{n:04}/{f.path}": f"{f.text}{comment} {n}\n" for n, v in enumerate(chosen) for f in v.files}
+    download, out, peak, done = folder(files), folder({}), [0], threading.Event()
+
+    def watch():
+        while not done.wait(1):
+            with suppress(psutil.Error):
+                peak.append(sum(child.memory_info().rss for child in psutil.Process().children(recursive=True)))
+
+    threading.Thread(target=watch).start()
+    try:
+        took = seconds(*GRADER, "class", download, "-a", "hand", "--out", out, *options)
+    finally:
+        done.set()
+    lost = [
+        {item["id"] for item in result["items"] if item["status"] != "passed"} for result in results_in(out).values()
+    ]
+    assert lost == [each.loses for each in chosen]
+    return took / size, max(peak) >> 20
+
+
+def speed():
+    python, java = files_in("reference/hand", "python"), files_in("reference/hand", "java")
+    plain, sources = folder(python | {"test_plain.py": TWENTY_EXAMPLES}), folder(java)
+
+    def pytest():
+        return seconds(sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", cwd=plain)
+
+    def javac():
+        return seconds("javac", "Hand.java", "Card.java", cwd=sources)
+
+    def row(work, measure, baseline, times=1):
+        """The baseline is taken beside each measure, so that a machine that speeds up or slows changes both."""
+        pairs = [(baseline(), measure(), baseline()) for _ in range(times)]
+        ratio = statistics.median(2 * ours / (before + after) for before, ours, after in pairs)
+        print(
+            f"| {work} | {statistics.median(pair[1] for pair in pairs):.2f} s | {ratio:.2f} x {baseline.__name__} |",
+            flush=True,
+        )
+
+    pytest()
+    row("`hand`, Python, the first run", lambda: grade(python), pytest)
+    row("`hand`, Java, the first run", lambda: grade(java), javac)
+    row("`hand`, Python, `--no-cache`", lambda: grade(python, "hand", "--no-cache"), pytest)
+    row("`hand`, Python", lambda: grade(python), pytest, 7)
+    row("`hand`, Java", lambda: grade(java), javac, 3)
+    for language, baseline in (("python", pytest), ("java", javac)):
+        games = files_in("reference/games", language)
+        grade(games, "games")
+        row(f"`games`, {language.title()}", lambda games=games: grade(games, "games"), baseline, 3)
+        grade_class(language, 80)  # The first student with each fault is graded live.
+    row("A Python class of 100, each", lambda: grade_class("python", 100)[0], pytest, 3)
+    row("The same with `--unreached`", lambda: grade_class("python", 100, "--unreached")[0], pytest)
+    row("A Java class of 40, each", lambda: grade_class("java", 40)[0], javac, 3)
+
+
+def scale():
+    grade_class("python", 80)
+    for size in (200, 2000):
+        print(
+            "| A Python class of {:,} | {:.3f} s each | {} MB |".format(size, *grade_class("python", size)), flush=True
+        )
+    header = "    def {}(self, *arguments):\n        while True:\n            pass\n"
+    names = [line.split()[1].partition("(")[0] for line in variant("plain")["hand.py"].split("\n") if " def " in line]
+    for label, start in (("every method", 0), ("every method but the constructor", 1)):
+        loops = variant("plain")["hand.py"] + "".join(map(header.format, names[start:]))
+        print(f"| A loop in {label} | {grade({'hand.py': loops}):.0f} s | |", flush=True)
+
+
+if __name__ == "__main__":
+    os.environ["PROPGRADE_CACHE"] = str(folder({}))
+    for part in sys.argv[1:] or ["speed", "scale"]:
+        {"speed": speed, "scale": scale}[part]()
