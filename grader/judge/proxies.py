@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+import msgspec
 
 from grader.assignment.toml import nearest
 from grader.assignment.verdicts import Failed, Skipped
@@ -73,15 +76,17 @@ class _Calls:
         step = ["call", target and target.number, member.key, wire.encode(arguments), watch]
         if not watch:
             return self.wrap(self.session.perform(call, step))
-        watched: Watched = self.session.perform(call, step, self._read_watched)
+        watched: Watched = self.session.perform(call, step, partial(self._read_watched, len(given)))
         call.result = self.unwrap(watched.result)
         self.session.check_type(call, call.result)
         return watched
 
-    def _read_watched(self, reply: Json) -> Watched:
+    def _read_watched(self, count: int, reply: Json) -> Watched:
         match reply:
             case {"watched": result, "printed": str(printed), "args": list(arguments), "alias": str() | None as alias}:
                 result, arguments = (self.wrap(self.session.decode(data)) for data in (result, arguments))
+                if len(arguments) != count:
+                    raise wire.Malformed
                 return Watched(result, printed.replace("\r\n", "\n"), arguments, alias)
         raise wire.Malformed
 
@@ -235,6 +240,6 @@ class Student:
 
 def _read_fields(reply: Json) -> list[Field]:
     try:
-        return [Field(**field) for field in reply["fields"]]
-    except (KeyError, TypeError):
+        return msgspec.convert(reply["fields"], list[Field])
+    except (KeyError, TypeError, ValueError):
         raise wire.Malformed from None

@@ -11,7 +11,7 @@ from grader.judge.plain import from_plain
 from grader.judge.replay import Script
 from grader.languages.repro import refs_in
 from grader.languages.worker import Worker
-from grader.model.calls import Call, Json, Opaque, Thrown
+from grader.model.calls import Call, Json, Opaque, Ref, Thrown
 from grader.model.mistakes import COMMON
 from grader.sandbox.process import Stopped
 
@@ -103,12 +103,14 @@ class Session:
         except (Stopped, wire.Malformed) as error:
             self._fatal[key] = self.accident(self.name_of(call), getattr(error, "reason", "process-died"), {})
             raise self._fatal[key] from None
+        if call.action in ("new", "blank") and not isinstance(call.result, Ref):
+            raise Failed(f"{call.class_name}(...) did not give a {call.class_name}.")
         if call.action == "call" and not read:
             self.check_type(call, call.result)
         return call.result
 
     def decode(self, data: Json) -> Any:
-        return wire.decode(data, self.suite.value_classes, self.epoch)
+        return wire.decode(data, self.suite.value_classes, self._class_names, self.epoch)
 
     def check_type(self, call: Call, value: Any) -> None:
         assert call.member

@@ -45,14 +45,14 @@ def encode(value: Any) -> Json:
     raise TypeError(f"a {type(value).__name__} cannot be passed to student code")
 
 
-def decode(data: Json, value_classes: Mapping[str, type[Value]], epoch: int) -> Any:
+def decode(data: Json, value_classes: Mapping[str, type[Value]], classes: list[str], epoch: int) -> Any:
     def inner(data: Json) -> Any:
         if isinstance(data, list):
             return [inner(part) for part in data]
         match data:
             case {"new": str(name), "args": list(arguments)}:
                 return value_classes[name](*inner(arguments))
-            case {"ref": int(number), "class": str(name)}:
+            case {"ref": int(number), "class": str(name)} if name in classes:
                 return Ref(number, name, epoch)
             case {"other": str(name)}:
                 return Opaque(name, data.get("equals_everything") is True)

@@ -16,6 +16,7 @@ from grader.sandbox.process import Process, Stopped
 
 START_SECONDS = 20
 LOAD_FACTOR = 3
+MAX_NOTES = 3
 
 
 class Unloadable(Exception):
@@ -42,7 +43,8 @@ class Worker:
         self._process: Process | None = None
         self._paths: dict[str, str] = {}
         self._in_state = False
-        self._descriptions: dict[str, Json] = {}
+        self._metered = 0.0
+        self._first_cpu: float | None = None
         self.bindings: dict[str, Binding] = {}
         self.notes: list[Note] = []
         self.protections: tuple[str, ...] = ()
@@ -58,27 +60,34 @@ class Worker:
                 raise Unloadable(stop.reason) from None
             self._load, self.program.cautious_load = self.program.cautious_load, None
             return self.connect()
-        self._descriptions = reply["classes"]
+        try:
+            self._bind_members(reply["classes"])
+            self._note_skipped_statements(reply["errors"])
+        except (KeyError, TypeError, AttributeError, IndexError, ValueError):
+            raise Unloadable("process-died") from None  # Loading ran student code, which then forged this reply.
+
+    def _bind_members(self, descriptions: Json) -> None:
         for key, member in self.assignment.members.items():
-            if member.owner in self._descriptions:
-                self.bindings[key] = self._bind(member)
+            if member.owner in descriptions:
+                self.bindings[key] = self._bind(member, descriptions[member.owner])
             else:
                 problem = f"No class {member.owner} could be loaded from the upload."
-                absent = self.program.absent.get(member.owner) or Binding("", mistake="missing-member", problem=problem)
+                absent = self.program.absent.get(member.owner) or Binding("", None, "missing-member", problem)
                 self.bindings[key] = replace(absent, name=member.name)
-        for owner, description in self._descriptions.items():
+        for owner, description in descriptions.items():
             declared = {binding.name for key, binding in self.bindings.items() if key.startswith(owner + ".")}
             for name, binding in self.language.undeclared_getters(description).items():
                 if name not in declared:
                     self.bindings.setdefault(f"{owner}.{name}", binding)
-        for error in reply["errors"]:
-            if error.get("raised") and (trace := self.trace(error)):
+
+    def _note_skipped_statements(self, errors: Json) -> None:
+        for error in errors:
+            if error.get("raised") and (trace := self.trace(error)) and len(self.notes) < MAX_NOTES:
                 text = f"Skipped a statement outside any method ({trace[-1]}): {error['raised'][0]}: {error['message']}"
                 self.notes.append(Note("skipped-statement", text))
-        del self.notes[3:]
 
-    def _bind(self, member: Member) -> Binding:
-        binding = self.language.bind(member, self._descriptions[member.owner], self.program.classes)
+    def _bind(self, member: Member, description: Json) -> Binding:
+        binding = self.language.bind(member, description, self.program.classes)
         path = self.program.classes[member.owner].path
         line = self.program.lines.get((path, binding.name))
         return replace(binding, location=Location(path, line, binding.name)) if line else binding
@@ -95,7 +104,9 @@ class Worker:
         return description
 
     def trace(self, reply: Json) -> tuple[Location, ...]:
-        return tuple(Location(self.path(file), line, name) for file, line, name in reply.get("trace", ()))
+        """Raises ValueError if the reply has anything else in its place."""
+        frames = msgspec.convert(reply.get("trace", ()), list[tuple[str, int, str]])
+        return tuple(Location(self.path(file), line, name) for file, line, name in frames)
 
     def path(self, filename: str) -> str:
         """The upload's name for a file that the worker mentions."""
@@ -114,10 +125,12 @@ class Worker:
     def end(self, keep_coverage: bool = True) -> None:
         if not self._in_state:
             return
-        with suppress(Stopped, AttributeError, KeyError, TypeError):  # Only the measure of coverage is lost.
+        with suppress(
+            Stopped, AttributeError, KeyError, TypeError, ValueError
+        ):  # Only the measure of coverage is lost.
             reply = self.ask({"op": "end"}, LOAD_FACTOR)
             for filename, pairs in reply["reached"].items() if keep_coverage else ():
-                self.reached[self.path(filename)].update(map(tuple, pairs))
+                self.reached[self.path(filename)].update(msgspec.convert(pairs, list[tuple[int, int]]))
             if reply.get("spent"):
                 self.close()
         self._in_state = False
@@ -179,6 +192,3 @@ class Worker:
             process.stop()
             raise GraderError(f"The {self.language.name.title()} worker did not start. {detail}") from None
         return process
-
-    _metered = 0.0
-    _first_cpu: float | None = None

@@ -24,7 +24,7 @@ def archives(commands: dict[str, list[str]], jar: Path) -> dict[str, Path]:
     """For the compiler and the worker, given how each is started. One that cannot be made is done without."""
     # The JVM ignores an archive once the jar has been written again.
     key = digest([*commands["Compiler"], str(Path(commands["Compiler"][0]).stat().st_mtime), str(jar.stat().st_mtime)])
-    names = {kind: name for kind, name in zip(commands, (read_cached(key) or b"").decode().split(), strict=False)}
+    names = dict(zip(commands, (read_cached(key) or b"").decode().split(), strict=False))
     paths = {kind: cache_folder() / "java" / f"{name}.jsa" for kind, name in names.items()}
     if read_cached(key) is not None and all(
         path.is_file() and digest([path.read_bytes()]) == path.stem for path in paths.values()

@@ -30,7 +30,7 @@ def bind(member: Member, description: Json, classes: dict[str, Place]) -> Bindin
         return missing(f"{member.owner} has no {member.kind} {wanted_name}.", wanted_name, list(methods))
     method = found[0]
     name = method["name"]
-    location = Location(method["file"], method["line"], name) if "file" in method else None
+    location = Location(str(method["file"]), int(method["line"]), name) if "file" in method else None
     if method["property"] and member.attribute:
         return Binding(name, {"name": name, "how": "attribute"}, location=location)
     if not _fits(member, method):

@@ -1,0 +1,61 @@
+"""What users stored with a release opens, whole, in every later one. Never edit the samples; add a folder."""
+
+import json
+import shutil
+
+import pytest
+from support import ROOT, files_in, grade, write
+
+from grader import api
+from grader.assignment.load import load_assignment
+from grader.assignment.variants import load_variants
+from grader.audit.mutants import read_waivers
+from grader.classroom.overrides import overridden, read_overrides
+from grader.handout.selfcheck import find_work
+from grader.judge.cases import read_cases
+
+SAMPLES = ROOT / "tests/samples/format-1"
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(holds(new[key], old[key]) for key in old)
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+
+
+def test_a_result():
+    text = (SAMPLES / "result.json").read_text()
+    result = api.Result.from_json(text)
+    assert holds(json.loads(result.to_json()), json.loads(text))
+    assert "A sample." in api.render_html(result)
+
+
+def test_an_assignment_with_its_cases_variants_and_waivers():
+    assignment = load_assignment(SAMPLES / "assignment")
+    result = grade(files_in(assignment.folder, "python"), assignment.folder)
+    assert (result.total, [item.cases for item in result.items]) == (10, [6, 6])
+    assert (assignment.policy.late_penalty, assignment.limits.call_seconds) == (1, 2)
+    assert (len(load_variants(assignment)), len(read_waivers(assignment.folder))) == (2, 1)
+
+
+def test_overrides():
+    assignment = load_assignment(SAMPLES / "assignment")
+    entries = read_overrides(SAMPLES / "overrides.toml", assignment.items)
+    settled = overridden(api.Result.from_json((SAMPLES / "result.json").read_text()), entries).items[1]
+    assert (settled.points, settled.override.comment, settled.override.older_upload) == (3, "A sample.", False)
+
+
+def test_a_handouts_marker(tmp_path):
+    shutil.copytree(SAMPLES / "assignment", tmp_path / "assignment")
+    shutil.copy(SAMPLES / "propgrade.toml.sample", tmp_path / "propgrade.toml")
+    assert find_work(tmp_path).assignment.id == "basket"
+
+
+def test_a_newer_format_is_refused_with_advice(tmp_path):
+    folder = shutil.copytree(SAMPLES / "assignment", tmp_path / "assignment")
+    assignment = load_assignment(folder)
+    write(folder, {"assignment.toml": "format = 2", "cases.json": '{"format": 2, "checks": {}}'})
+    newer = (SAMPLES / "result.json").read_text().replace('"format": 1', '"format": 2')
+    for read in (lambda: load_assignment(folder), lambda: read_cases(assignment), lambda: api.Result.from_json(newer)):
+        with pytest.raises(api.InputError, match=r"[Uu]pgrade propgrade"):
+            read()
