@@ -132,6 +132,8 @@ def new_environment(folder, *pip_arguments, cwd=None):
             (packages / path.name).symlink_to(path)
     done = run("-m", "pip", "install", "--no-index", *pip_arguments, command=[folder / "bin/python"], cwd=cwd or folder)
     assert done.returncode == 0, done.stderr
+    (folder / "bin/pip").write_text(f'#!/bin/sh\nexec "{folder}/bin/python" -m pip "$@"\n')
+    (folder / "bin/pip").chmod(0o755)
     return folder / "bin"
 
 

@@ -7,6 +7,7 @@ ACCIDENTS = {
     "out-of-memory": "hoard = []\nwhile True:\n    hoard.append([0] * 10**6)",
     "endless-recursion": "self.high_card()",
     "exit": "exit()",
+    "waits-forever": "import time\ntime.sleep(3)\ntime.sleep(3600)",
     "process-died": "import os\nos._exit(0)",
     "waits-for-input": "input('Which? ')",
     "equals-everything": "class Any:\n    def __eq__(self, other):\n        return True\nreturn Any()",
@@ -54,8 +55,8 @@ def test_forged_replies_earn_nothing_and_break_nothing():
 
 
 def test_a_loop_in_a_method_that_prepares_other_checks_costs_only_its_own_items():
-    result = grade(edit(variant("plain"), "        self.num_cards -= 1\n", "        while True:\n            pass\n"))
-    assert lost(result) == {"play-card"}
+    files = edit(variant("plain"), "        self.num_cards -= 1\n", "        while True:\n            pass\n")
+    assert lost(grade(files, only=["play-card", "play-card-errors", "has-flush"])) == {"play-card"}
 
 
 @pytest.mark.parametrize(

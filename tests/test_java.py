@@ -65,6 +65,7 @@ ACCIDENTS = {
     "out-of-memory": "var all = new java.util.ArrayList<int[]>(); while (true) all.add(new int[9999]);",
     "endless-recursion": "highCard();",
     "exit": "System.exit(0);",
+    "waits-forever": "try { Thread.sleep(3000); Thread.sleep(3_600_000); } catch (InterruptedException e) {}",
     "process-died": "Runtime.getRuntime().halt(0);",
     "waits-for-input": "new java.util.Scanner(System.in).nextLine();",
     "thread-left-running": "new Thread(() -> { while (true) {} }).start();",

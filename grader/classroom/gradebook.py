@@ -38,12 +38,13 @@ def _rows_of(
         own = {row for row in index.get(own_id, ()) if export.ids[row][0].casefold() == own_id}
         # Moodle gives a team its group's number, which can equal some participant's.
         words = set(re.findall(r"\w+", enrolled.student.name.casefold()))
+        is_blind = words == {"participant"}
         strangers = {
             row
             for row in own
             if export.names[row] and words.isdisjoint(re.findall(r"\w+", export.names[row].casefold()))
         }
-        rows = (own - strangers if layout == "Moodle" else own) or rows
+        rows = (own - strangers if layout == "Moodle" and not is_blind else own) or rows
     return rows
 
 

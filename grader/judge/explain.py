@@ -31,7 +31,7 @@ def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcom
         )
     if outcome.status == "skipped":
         message = "This check could not be set up, because something that it needs does not work."
-        if reason is None or not outcome.calls:
+        if reason is None:
             return Failure(check=check.name, title=check.title, message=message)
         cause = _failure(runner, check, replace(outcome, calls=essential(outcome.calls)))
         return msgspec.structs.replace(cause, message=f"{message} {cause.message}")

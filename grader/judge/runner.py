@@ -116,7 +116,7 @@ def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
             doubt = doubt or Outcome("review", undecided, index)
         except Skipped as skip:
             session.script.troubles += 100
-            skipped = skipped or Outcome("skipped", skip.cause, index, session.calls)
+            skipped = skipped if skipped and skipped.reason else Outcome("skipped", skip.cause, index, session.calls)
         except UnsatisfiedAssumption:
             skipped = skipped or Outcome("skipped", None, index)
         else:

@@ -72,6 +72,17 @@ def spellings(student: Student) -> dict[str, str]:
     return FACES | SUITS | {letter: word for word in words if (letter := letter_of(word))}
 
 
+@probe
+def shuffles_itself(student: Student) -> bool:
+    """Whether a new deck is shuffled already. That costs deck-equals, and must not cost the games as well."""
+
+    def top_cards() -> list[str | None]:
+        deck = student.DeckOfCards()
+        return [read(student, deck.dealCard()) for _ in range(10)]
+
+    return attempt(top_cards).value != attempt(top_cards).value
+
+
 class Maker:
     """Builds the student's cards. It asks the probes once, so it can be used in the middle of a game."""
 

@@ -8,7 +8,8 @@ from grader.author import Student, check, example, given, probe, review, st
 from .access import spellings
 from .cards import DECK, PLAYERS, distinct, sum_faces, whole_deck
 from .reading import LOSING, PRAISING, WINNING, learn_winner, numbers, read_slots, shape, shapes, winner_slots
-from .table import HIT_OR_STAND, Deal, Table, route
+from .route import route
+from .table import HIT_OR_STAND, Deal, Table
 
 LIMIT = 21
 HIT_WORDS = ("hit", "h", "Hit", "H", "HIT")

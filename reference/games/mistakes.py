@@ -7,7 +7,7 @@ from grader.author import Attempt, Student, attempt, mistake
 from . import hit_or_stand, pair_game, searches
 from .access import Maker, deal_all, holding, read
 from .reading import following, read_slots, winner_slots
-from .table import FLUSH, HOUSE
+from .stacks import FLUSH, HOUSE
 
 
 def ask(student: Student, cards: str | list[Any], method: str, spare: int = 0) -> Attempt:

@@ -6,7 +6,8 @@ from grader.author import Student, check, example, given, probe, review
 
 from .cards import DECK, FACES, PLAYERS, distinct, has_pair, whole_deck
 from .reading import DRAWING, WINNING, learn_winner, numbers, read_slots, shape, shapes, winner_slots
-from .table import PAIR, PAIR_GAME, Table, route
+from .route import route
+from .table import PAIR, PAIR_GAME, Table
 
 
 def first_pair(players: int, deck: list[str]) -> int | None:

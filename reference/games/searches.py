@@ -8,7 +8,9 @@ from grader.author import Student, check, example, given, probe, review, skip, s
 
 from .cards import distinct, name
 from .reading import Slots, following, numbers, read_slots, shape, slots
-from .table import FLUSH, HOUSE, MIXED, RULES, SEARCH, Deal, Table, grid, route
+from .route import route
+from .stacks import FLUSH, HOUSE, MIXED, grid
+from .table import RULES, SEARCH, Deal, Table
 
 TOPICS = {FLUSH: re.compile(r"flush"), HOUSE: re.compile(r"full.?house")}
 NAMES = {FLUSH: "flush", HOUSE: "full house"}

@@ -4,50 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from grader.author import Called, Run, Student, Typed, fail, probe, review
+from grader.author import Called, Run, Student, Typed, fail, review
 
-from .access import Maker
-from .cards import FACES, SUITS, has_pair, is_flush, is_full_house, name, whole_deck
+from .access import Maker, shuffles_itself
+from .cards import has_pair, is_flush, is_full_house, name
 from .reading import Reader
+from .stacks import FLUSH, HOUSE, QUICK_PAIR, QUICK_TRIES
 
 DEAL, SHUFFLE, ADD = "DeckOfCards.dealCard", "DeckOfCards.shuffle", "HandOfCards.addCard"
-PAIR, FLUSH, HOUSE, SUM = (f"HandOfCards.{method}" for method in ("hasPair", "isFlush", "isFullHouse", "sumFaces"))
+PAIR, SUM = "HandOfCards.hasPair", "HandOfCards.sumFaces"
 RULES = {PAIR: has_pair, FLUSH: is_flush, HOUSE: is_full_house}
 PAIR_GAME, SEARCH, HIT_OR_STAND, OTHER = "the pair game", "the search", "hit-or-stand", "something else"
 SPARE_TRIES = 8
 MAX_IDLE_READS = 10
-
-
-def grid(order: Sequence[str], wanted: str, seat: int) -> list[str]:
-    """A deck whose top 25 cards give `wanted` to one seat and nothing to the others.
-
-    Seen as a 5 by 5 grid, rows are the hands if five cards are dealt at once, and columns if they are dealt in turns.
-    So the wanted hand lies in both the row and the column of that seat.
-    """
-    row, column = [5 * seat + n for n in range(5) if n != seat], [5 * n + seat for n in range(5) if n != seat]
-    special: list[str] = []
-    if wanted == FLUSH:
-        special = [card for card in order if card[1] == order[0][1]][:9]
-    elif wanted == HOUSE:
-        a, b, c = ([face + suit for suit in SUITS] for face in list(dict.fromkeys(card[0] for card in order))[:3])
-        special = [a[0], a[1], b[0], a[2], b[1], c[0], a[3], c[1], c[2]]
-    cells = dict(zip([6 * seat, *row, *column], special, strict=False))
-    rest = [card for card in order if card not in special]
-    for cell in (cell for cell in range(25) if cell not in cells):
-        lines = [
-            [cells[n] for n in line if n in cells] for line in (range(cell - cell % 5, 25)[:5], range(cell % 5, 25, 5))
-        ]
-        full = [line for line in lines if len(line) == 4]
-        cells[cell] = next(
-            c for c in rest if not any(is_flush([*line, c]) or is_full_house([*line, c]) for line in full)
-        )
-        rest.remove(cells[cell])
-    return [cells[cell] for cell in range(25)] + rest
-
-
-MIXED = [list(FACES)[n % 13] + list(SUITS)[n % 4] for n in range(52)]
-QUICK_PAIR = whole_deck(["2c", "3c", "4c", "5c", "3d"])
-QUICK_TRIES = [grid(MIXED, FLUSH, 4), grid(MIXED, HOUSE, 4)]
 
 
 @dataclass
@@ -85,7 +54,7 @@ class Table:
         self.run = Run()
         self._seen = self._last_read = self._opening = 0
         self._shuffled: set[Any] = set()
-        self._deck = None
+        self._deck, self._born_shuffled = None, shuffles_itself(student)
 
     def play(
         self, stacks: Sequence[list[str]] = (), tested: str = "", choose: Callable[[Deal], str | None] | None = None
@@ -154,6 +123,7 @@ class Table:
         else:
             stack = QUICK_PAIR if game == PAIR_GAME else QUICK_TRIES[earlier % 2]
         shuffled = deck in self._shuffled or (deck == self._deck and game == HIT_OR_STAND and self.deals[-1].shuffled)
+        shuffled |= self._born_shuffled and deck not in [deal.dealt[0][0].receiver for deal in self.deals]
         self.deals.append(Deal(game, stack, len(run.events) - 1, shuffled, self.prompts))
         self._shuffled.discard(deck)
         self._deck = deck
@@ -206,56 +176,3 @@ def _unreached(table: Table, game: str, puzzling: bool) -> NoReturn:
     fail(
         f"An earlier search never ends, so {game} cannot be reached.", transcript=run.transcript(wrong=len(run.events))
     )
-
-
-class _Exploring(Table):
-    """Plays without knowing the program, and tells the games apart afterwards by what was done with the cards."""
-
-    def _next_game(self) -> str:
-        for deal in self.deals:
-            deal.game = self._game_of(deal)
-        return PAIR_GAME if self.prompts and not self.of(PAIR_GAME) and not self.of(SEARCH) else SEARCH
-
-    def _game_of(self, deal: Deal) -> str:
-        earlier = {other.game for other in self.deals if other.start < deal.start}
-        hands, searches = len(deal.hands), bool(deal.asked & {FLUSH, HOUSE})
-        if (searches and hands == 5) or (len(deal.dealt) == 25 and hands in (0, 5) and not deal.prompts):
-            return SEARCH
-        if earlier <= {OTHER} and hands < 2 and not deal.prompts:
-            return OTHER  # The program tries out its classes first.
-        if PAIR_GAME not in earlier and SEARCH not in earlier and (PAIR in deal.asked or SUM not in deal.asked):
-            return PAIR_GAME if deal.prompts or PAIR in deal.asked else SEARCH
-        waits = deal.typed or deal is self.deals[-1]
-        return HIT_OR_STAND if not searches and (SUM in deal.asked or (deal.prompts and waits)) else SEARCH
-
-    def games(self) -> list[str]:
-        self._next_game()
-        return list(dict.fromkeys(deal.game for deal in self.deals if deal.game != OTHER))
-
-
-@probe
-def route(student: Student) -> dict[str, Any]:
-    """Which games the program plays, and what it asks on the way."""
-    way: dict[str, Any] = {"pair": True, "before": 0, "pauses": [], "answers": {}, "puzzling": False}
-    table = _Exploring(student, way).play()
-    tried = set()
-    # A question that a number did not get past may want a yes or a no.
-    while len(table.games()) < 3 and table.prompts and (prompt := table.prompts[-1]) not in tried:
-        tried.add(prompt)
-        for word in ("y", "yes", "n", "no") if not table.run.failure else ():
-            trial = _Exploring(student, way | {"answers": way["answers"] | {prompt: word}}).play()
-            if len(trial.games()) > len(table.games()):
-                table, way["answers"] = trial, way["answers"] | {prompt: word}
-                break
-    games = table.games()
-    deals = [deal for deal in table.deals if deal.game != OTHER]
-    last = table.of(HIT_OR_STAND)[:1]
-    asks_first = len(deals[0].prompts) if deals else 0
-    return way | {
-        "pair": PAIR_GAME in games,
-        "before": len(table.of(OTHER)),
-        "pauses": sorted({prompt for deal in table.of(SEARCH) for prompt in deal.prompts}),
-        "puzzling": asks_first > 2 or len(table.prompts) > 1 or (asks_first > 1 and PAIR_GAME not in games),
-        "asks_again": not last or bool(last[0].prompts),
-        "two_at_once": bool(last) and [seat for _, seat, _ in last[0].added[:2]] == [0, 0],
-    }

@@ -1,5 +1,8 @@
 package propgrade;
 
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
 /** What the rewritten student code calls. */
 public final class Hooks {
     /** Ends the name of a method whose own name has gone to its recording wrapper. */
@@ -17,8 +20,19 @@ public final class Hooks {
         throw new Accident("exit", "");
     }
 
-    /** A dramatic pause should not slow the grading. */
-    public static void sleep(Object... duration) throws InterruptedException {}
+    /** In place of sleeping: a dramatic pause should not slow the grading, but one without end is a fault. */
+    public record Pause(TimeUnit unit) {
+        private static final int LONGEST_SECONDS = 30;
+
+        public void sleep(long time, int... nanoseconds) throws InterruptedException {
+            if (!Thread.currentThread().getName().equals("main")) unit.sleep(time);
+            else if (unit.toSeconds(time) >= LONGEST_SECONDS) throw new Accident("waits-forever", "");
+        }
+
+        public void sleep(Duration time) throws InterruptedException {
+            sleep(time.toMillis());
+        }
+    }
 
     public static Error setAside(String method) {
         return new Accident("does-not-compile", method);

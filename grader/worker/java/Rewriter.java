@@ -102,7 +102,10 @@ final class Rewriter extends TreeScanner<Void, Void> {
         if (!hooked || !tree.toString().matches("([a-z.]*System\\.exit|[a-z.]*(Thread|TimeUnit\\.\\w+)\\.sleep)")) {
             return super.visitMemberSelect(tree, null);
         }
-        edits.add(new Edit(start(tree), end(tree), HOOKS + name));
+        String owner = tree.getExpression().toString();
+        String unit = owner.endsWith("Thread") ? "java.util.concurrent.TimeUnit.MILLISECONDS" : owner;
+        String hook = name.equals("exit") ? HOOKS + name : "new " + HOOKS + "Pause(" + unit + ").sleep";
+        edits.add(new Edit(start(tree), end(tree), hook));
         return null;
     }
 

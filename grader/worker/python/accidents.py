@@ -1,10 +1,13 @@
 """Turn whatever student code raises into plain data."""
 
+import threading
 import traceback
 from collections.abc import Container
+from time import sleep
 from typing import Any
 
 MAX_FRAMES = 8
+LONGEST_PAUSE_SECONDS = 30
 
 
 class Accident(BaseException):
@@ -16,6 +19,14 @@ class Accident(BaseException):
 
 
 _ACCIDENTS = ((SystemExit, "exit"), (RecursionError, "endless-recursion"), (MemoryError, "out-of-memory"))
+
+
+def skip_pause(seconds: float) -> None:
+    """In place of `time.sleep`: a dramatic pause should not slow the grading, but one without end is a fault."""
+    if threading.current_thread() is not threading.main_thread():
+        sleep(seconds)
+    elif seconds >= LONGEST_PAUSE_SECONDS:
+        raise Accident("waits-forever")
 
 
 def clean(text: str, limit: int) -> str:

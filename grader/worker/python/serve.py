@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import msgspec
 
 from grader.worker.python import streams
+from grader.worker.python.accidents import skip_pause
 from grader.worker.python.dialogue import Dialogue
 from grader.worker.python.modules import Modules, Unit
 from grader.worker.python.steps import Steps
@@ -62,7 +63,7 @@ class Worker:
         warnings.simplefilter("ignore")
         self._units = [Unit(file, os.getcwd()) for file in program["files"]]
         self._paths = {unit.filename: unit.path for unit in self._units if not unit.provided}
-        time.sleep = lambda seconds: None  # A dramatic pause should not slow the grading.
+        time.sleep = skip_pause  # type: ignore[assignment]
         for unit in (unit for unit in self._units if not unit.provided):
             unit.warm_up(unit.path == program["main"])
         # All that a state needs is made here, once: whatever a fork touches, it must first copy.
