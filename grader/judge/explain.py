@@ -53,15 +53,9 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     binding = worker.bindings[tested.key] if tested else None
     defined = binding.location if binding and not reason.transcript else None
     if defined:
-        defined = type(defined)(worker.path(defined.file), defined.line, defined.function)
-    mistakes: tuple[Mistake, ...]
-    if outcome.status == "skipped":  # The item's own mistakes and hint are beside the point.
-        mistakes, hint = (COMMON[reason.mistake],) if reason.mistake else (), ""
-    else:
-        mistakes, hint = (
-            _mistakes(runner, check, reason, at_field=bool(calls) and calls[-1].action == "get"),
-            check.hint,
-        )
+        defined = msgspec.structs.replace(defined, file=worker.path(defined.file))
+    mistakes = _mistakes(runner, check, reason, outcome)
+    hint = check.hint if outcome.status == "failed" else ""
     return Failure(
         check=check.name,
         title=check.title,
@@ -109,14 +103,14 @@ def _sentences(reason: Failed, expected: str | None, actual: str | None) -> tupl
     return remark[0].upper() + remark[1:] + ".", remark
 
 
-def _mistakes(runner: Runner, check: Check, reason: Failed, at_field: bool) -> tuple[Mistake, ...]:
+def _mistakes(runner: Runner, check: Check, reason: Failed, outcome: Outcome) -> tuple[Mistake, ...]:
     common = (COMMON[reason.mistake],) if reason.mistake else ()
     if reason.mistake == "does-not-compile":
         repairs = runner.worker.program.repairs
         return tuple(r.mistake for r in repairs if r.mistake and r.method in reason.message.split())[:1] or common
     suspects = [mistake for mistake in runner.plan.suite.mistakes if check.item in mistake.items]
-    never_assigned = at_field and reason.mistake == "missing-member"
-    if (reason.mistake in _NOTHING_TO_DIAGNOSE and not never_assigned) or not suspects:
+    never_assigned = reason.mistake == "missing-member" and any(call.action == "get" for call in outcome.calls[-1:])
+    if (reason.mistake in _NOTHING_TO_DIAGNOSE and not never_assigned) or not suspects or outcome.status == "skipped":
         return common
 
     def diagnose(session: Session) -> tuple[Mistake, ...]:

@@ -9,10 +9,11 @@ import msgspec
 
 from grader import __version__
 from grader.assignment.suite import blame
+from grader.judge.causes import with_root_causes
 from grader.judge.plan import Plan, Planned
 from grader.judge.replay import Recordings
 from grader.judge.runner import Runner, run_cases
-from grader.judge.score import Verdict, score_item, with_penalties, with_root_causes
+from grader.judge.score import Verdict, score_item, with_penalties
 from grader.judge.session import COSTLY
 from grader.languages.base import Coverage, Preparation, Selection, absent_classes
 from grader.languages.select import nothing_found, select

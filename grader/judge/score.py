@@ -1,4 +1,4 @@
-"""Turn the verdicts of checks into items, and find which failure follows from which."""
+"""Turn the verdicts of checks into points."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from typing import Literal
 import msgspec
 
 from grader.judge.plan import Planned
-from grader.languages.base import Method
 from grader.model.mistakes import COMMON
 from grader.model.result import Failure, Hidden, ItemResult, Penalty, Result, Status, exact, number
 from grader.model.spec import Item, Policy
@@ -83,35 +82,3 @@ def with_penalties(result: Result, policy: Policy, *others: Penalty) -> Result:
     if cap is not None and (excess := exact(result.totalled().extra_credit) - exact(cap)) > 0:
         penalties.append(Penalty("extra-credit-cap", f"At most {cap:g} points of extra credit count", number(excess)))
     return msgspec.structs.replace(result, penalties=(*penalties, *others)).totalled()
-
-
-def with_root_causes(
-    items: Sequence[ItemResult], verdicts: Sequence[Verdict], methods: Sequence[Method]
-) -> tuple[ItemResult, ...]:
-    """Mark each item whose method calls, directly or not, a method that fails another item."""
-    failing = [(v, v.failure.member) for v in verdicts if v.status == "failed" and v.failure and v.failure.member]
-    causes: dict[str, str] = {}
-    for verdict, member in failing:
-        called = _called_by(member, methods)
-        for other, other_member in failing:
-            # A method that only mishandles bad arguments does not explain a wrong answer to good ones.
-            could_explain = verdict.expected_exception or not other.expected_exception
-            one_way = other_member in called and member not in _called_by(other_member, methods)
-            if could_explain and one_way and other.check.item != verdict.check.item:
-                causes.setdefault(verdict.check.item, other.check.item)
-    for verdict in verdicts:  # A check that could not be set up stopped at some other item's method.
-        stopped_at = verdict.failure.member if verdict.failure and verdict.status == "skipped" else None
-        for other, member in failing:
-            own_failures = any(own.check.item == verdict.check.item for own, _ in failing)
-            if member == stopped_at and not own_failures:
-                causes.setdefault(verdict.check.item, other.check.item)
-    causes = {item.id: causes[item.id] for item in items if item.id in causes and item.status == "failed"}
-    return tuple(msgspec.structs.replace(item, caused_by=causes.get(item.id)) for item in items)
-
-
-def _called_by(name: str, methods: Sequence[Method]) -> set[str]:
-    reached = [name]
-    for caller in reached:
-        words = set().union(*(method.words for method in methods if method.name == caller))
-        reached += {method.name for method in methods if method.name in words} - set(reached)
-    return set(reached[1:])

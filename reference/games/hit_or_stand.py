@@ -223,7 +223,7 @@ def games(test: Any) -> Any:
     return test
 
 
-@check("hit-or-stand", cases=8, hint="Deal to everyone on a hit; the highest sum not over 21 wins.")
+@check("hit-or-stand", cases=8, hint="Play these cards by the instructions, and compare.")
 @given(players=PLAYERS, top=distinct(8, 28), hits=st.integers(0, 3))
 @games
 def plays_to_the_right_end(student: Student, players: int, top: list[str], hits: int) -> None:

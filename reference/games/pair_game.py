@@ -76,7 +76,7 @@ def games(test: Any) -> Any:
     return test
 
 
-@check("pair-game", share=2, cases=8, hint="After each single card, test that hand, and stop at once if it has a pair.")
+@check("pair-game", share=2, cases=8, hint="Deal one card and test that hand; on a pair, stop and print its number.")
 @given(players=PLAYERS, top=distinct(8, 24))
 @games
 def stops_at_the_first_pair(student: Student, players: int, top: list[str]) -> None:

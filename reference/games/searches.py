@@ -135,7 +135,7 @@ def searches(test: Any) -> Any:
     return test
 
 
-@check("flush-search", cases=4, hint="Shuffle, deal five new hands, count the try, and only then look for a flush.")
+@check("flush-search", cases=4, hint="One try is a shuffle and five new hands. Count each, and print the count.")
 @given(tries=TRIES, seat=st.integers(0, 4), top=distinct(0, 25))
 @searches
 def counts_tries_to_a_flush(student: Student, tries: str, seat: int, top: list[str]) -> None:

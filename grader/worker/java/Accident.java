@@ -23,7 +23,8 @@ final class Accident extends Error {
     static Map<String, Object> describe(Throwable error, Set<String> files, boolean brief) {
         while (error instanceof InvocationTargetException && error.getCause() != null) error = error.getCause();
         String kind = kindOf(error);
-        Map<String, Object> reply = kind == null ? Json.object("raised", lineage(error)) : Json.object("accident", kind);
+        Map<String, Object> reply =
+            kind == null ? Json.object("raised", lineage(error)) : Json.object("accident", kind);
         if (brief) return reply;
         String message = message(error);
         if ("static-initialiser".equals(kind)) {

@@ -81,7 +81,9 @@ final class Arguments {
 
     Builder construction(String className, List<Object> data) {
         Constructor<?> constructor = constructor(className, data.size());
-        if (constructor == null) return () -> { throw new InstantiationException(className + " cannot be constructed"); };
+        if (constructor == null) {
+            return () -> { throw new InstantiationException(className + " cannot be constructed"); };
+        }
         Builder[] builders = builders(data, constructor.getGenericParameterTypes());
         return () -> constructor.newInstance(build(builders));
     }

@@ -70,7 +70,8 @@ public final class Compiler {
     private Map<String, Object> answer(Map<String, Object> request) throws IOException {
         if (request.get("mutate") instanceof String text) {
             JavacTask task = task(List.of(new Source("Reference.java", text)));
-            Mutator found = new Mutator(task.parse().iterator().next(), Trees.instance(task).getSourcePositions(), text);
+            Mutator found =
+                new Mutator(task.parse().iterator().next(), Trees.instance(task).getSourcePositions(), text);
             return Json.object("mutations", Json.object("edits", found.mutations, "extents", found.extents));
         }
         List<Source> provided = sources(request.get("provided"));
@@ -87,7 +88,8 @@ public final class Compiler {
     }
 
     /** The sources with their hooks; null if they need none, or cannot be parsed. */
-    private List<Source> rewritten(List<Source> own, List<Object> recorded, List<Object> statements) throws IOException {
+    private List<Source> rewritten(List<Source> own, List<Object> recorded, List<Object> statements)
+        throws IOException {
         boolean hooked = statements != null || !recorded.isEmpty();
         for (Source source : own) hooked |= source.text.contains("exit") || source.text.contains("sleep");
         if (!hooked) return null;
@@ -140,7 +142,8 @@ public final class Compiler {
             }
 
             private boolean isString(Tree tree) {
-                return String.valueOf(trees.getTypeMirror(new TreePath(getCurrentPath(), tree))).equals("java.lang.String");
+                Object type = trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
+                return String.valueOf(type).equals("java.lang.String");
             }
         }.scan(unit, null);
     }
@@ -162,8 +165,8 @@ public final class Compiler {
 
         /** The JDK does not change between submissions, and listing it is much of a small compilation. */
         @Override
-        public Iterable<JavaFileObject> list(Location location, String name, Set<JavaFileObject.Kind> kinds, boolean deep)
-            throws IOException {
+        public Iterable<JavaFileObject> list(
+            Location location, String name, Set<JavaFileObject.Kind> kinds, boolean deep) throws IOException {
             List<Object> key = List.of(location.getName(), name, Set.copyOf(kinds), deep);
             if (!listings.containsKey(key)) {
                 List<JavaFileObject> found = new ArrayList<>();
@@ -174,7 +177,8 @@ public final class Compiler {
         }
 
         @Override
-        public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject from) {
+        public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind,
+            FileObject from) {
             return new SimpleJavaFileObject(URI.create("class:/output"), kind) {
                 @Override
                 public OutputStream openOutputStream() {

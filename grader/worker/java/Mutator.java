@@ -51,7 +51,8 @@ final class Mutator extends TreeScanner<Void, Void> {
 
     private void operator(Tree left, Tree right) {
         String old = source.substring(end(left), start(right)).strip();
-        String kind = COMPARISONS.containsKey(old) ? "comparison" : old.matches("&&|\\|\\|") ? "condition" : "arithmetic";
+        String kind =
+            COMPARISONS.containsKey(old) ? "comparison" : old.matches("&&|\\|\\|") ? "condition" : "arithmetic";
         for (String other : COMPARISONS.getOrDefault(old, OPERATORS.getOrDefault(old, old)).split(" ")) {
             add(kind, end(left), start(right), " " + other + " ");
         }
@@ -67,7 +68,8 @@ final class Mutator extends TreeScanner<Void, Void> {
     public Void scan(Tree tree, Void unused) {
         if (tree == null || end(tree) < 0) return null;
         if (tree instanceof MethodTree || (tree instanceof StatementTree && !(tree instanceof ClassTree))) {
-            extents.add(List.of(unit.getLineMap().getLineNumber(start(tree)), unit.getLineMap().getLineNumber(end(tree))));
+            extents.add(List.of(unit.getLineMap().getLineNumber(start(tree)),
+                unit.getLineMap().getLineNumber(end(tree))));
         }
         boolean outerWording = inWording;
         inWording |= tree instanceof ThrowTree
@@ -93,7 +95,8 @@ final class Mutator extends TreeScanner<Void, Void> {
         }
         if (tree instanceof ThrowTree thrown && thrown.getExpression() instanceof NewClassTree made) {
             boolean isState = made.getIdentifier().toString().equals("IllegalStateException");
-            replace("exception kind", made.getIdentifier(), isState ? "IllegalArgumentException" : "IllegalStateException");
+            String other = isState ? "IllegalArgumentException" : "IllegalStateException";
+            replace("exception kind", made.getIdentifier(), other);
         }
     }
 
@@ -112,11 +115,12 @@ final class Mutator extends TreeScanner<Void, Void> {
         } else if (text.equals("Math.min") || text.equals("Math.max")) {
             replace("comparison", tree, text.endsWith("min") ? "Math.max" : "Math.min");
         } else if (tree instanceof LiteralTree literal) {
-            if (literal.getValue() instanceof Boolean value) replace("constant", tree, String.valueOf(!value));
-            if (literal.getValue() instanceof String && !inWording) replace("constant", tree, text.replaceAll("\"$", "?\""));
+            Object value = literal.getValue();
+            if (value instanceof Boolean truth) replace("constant", tree, String.valueOf(!truth));
+            if (value instanceof String && !inWording) replace("constant", tree, text.replaceAll("\"$", "?\""));
             for (int step = -1; step <= 1; step += 2) {
-                if (literal.getValue() instanceof Integer value) replace("constant", tree, String.valueOf(value + step));
-                if (literal.getValue() instanceof Double value) replace("constant", tree, String.valueOf(value + step));
+                if (value instanceof Integer number) replace("constant", tree, String.valueOf(number + step));
+                if (value instanceof Double number) replace("constant", tree, String.valueOf(number + step));
             }
         }
     }

@@ -24,7 +24,8 @@ final class Rewriter extends TreeScanner<Void, Void> {
     private String className = "";
     private int methodDepth;
 
-    Rewriter(CompilationUnitTree unit, SourcePositions positions, List<Object> recordedClasses, List<Object> statements) {
+    Rewriter(CompilationUnitTree unit, SourcePositions positions, List<Object> recordedClasses,
+        List<Object> statements) {
         this.unit = unit;
         this.positions = positions;
         this.recordedClasses = recordedClasses;
@@ -85,14 +86,16 @@ final class Rewriter extends TreeScanner<Void, Void> {
         String call = tree.getName() + Hooks.RENAMED + "(" + names + ")";
         String report = HOOKS + "returned(\"%s.%s/%d\", %s, new Object[] {%s}, ".formatted(
             className, tree.getName(), tree.getParameters().size(), isStatic ? "null" : "this", names);
-        String body = type.equals("void") ? call + "; " + report + "null);" : "return (" + type + ") " + report + call + ");";
+        String body =
+            type.equals("void") ? call + "; " + report + "null);" : "return (" + type + ") " + report + call + ");";
         return "{ " + body + " } private " + (isStatic ? "static " : "") + joined(tree.getTypeParameters(), "<", "> ")
             + type + " " + tree.getName() + Hooks.RENAMED + "(" + joined(tree.getParameters(), "", "") + ") "
             + joined(tree.getThrows(), "throws ", " ");
     }
 
     private static String joined(List<?> parts, String prefix, String suffix) {
-        return parts.isEmpty() ? "" : parts.stream().map(Object::toString).collect(Collectors.joining(", ", prefix, suffix));
+        if (parts.isEmpty()) return "";
+        return parts.stream().map(Object::toString).collect(Collectors.joining(", ", prefix, suffix));
     }
 
     @Override
