@@ -39,7 +39,9 @@ def test_wrong_programs_lose_their_items(key):
     assert GAMES[key].differences(result) == []
 
 
-@pytest.mark.parametrize("name", ["card-text-has-a-dash", "suit-comes-first", "no-pair-game", "never-a-flush"])
+@pytest.mark.parametrize(
+    "name", ["card-text-has-a-dash", "suit-comes-first", "no-pair-game", "never-a-flush", "crashes-on-a-win"]
+)
 def test_one_fault_leaves_the_other_items_alone(name):
     assert lost(grade(variant(name, "python", "games"), "games")) == GAMES["python", name].loses
 
@@ -100,3 +102,11 @@ def test_a_class_that_cannot_be_used_gets_its_real_cause_and_no_penalty():
     assert "HandOfCards.java, line 9, does not compile" in item(broken, "has-pair").failures[0].message
     misnamed = java | {"HandOfCards.java": java["HandOfCards.java"].replace("HandOfCards", "HandOfCard")}
     assert "The nearest name is HandOfCard." in grade(misnamed, "games", only=["has-pair"]).items[0].failures[0].message
+
+
+def test_a_game_that_got_a_wrong_answer_names_its_cause():
+    result = grade(variant("ace-is-eleven", "python", "games"), "games", only=["sum-faces", "hit-or-stand"])
+    assert [(item.id, item.caused_by) for item in result.to_mend()] == [
+        ("sum-faces", None),
+        ("hit-or-stand", "sum-faces"),
+    ]

@@ -24,10 +24,11 @@ class Failed(AssertionError):
         mistake: str = "",
         trace: Sequence[Location] = (),
         transcript: Sequence[TranscriptLine] = (),
+        cause: str = "",
     ) -> None:
         super().__init__(message)
         self.message, self.expected, self.actual, self.mistake = message, expected, actual, mistake
-        self.trace, self.transcript = tuple(trace), tuple(transcript)
+        self.trace, self.transcript, self.cause = tuple(trace), tuple(transcript), cause
         self.is_kind: Callable[[str], bool] = lambda kind: False
 
 
@@ -96,9 +97,9 @@ def raises(kind: str) -> Iterator[None]:
     raise Failed(expected=Thrown(kind))
 
 
-def fail(message: str, *, transcript: Sequence[TranscriptLine] = ()) -> NoReturn:
-    """Fail with a sentence of your own."""
-    raise Failed(message, transcript=transcript)
+def fail(message: str, *, transcript: Sequence[TranscriptLine] = (), cause: str = "") -> NoReturn:
+    """Fail with a sentence of your own. `cause` names a method, as "Class.method", that was seen to answer wrongly."""
+    raise Failed(message, transcript=transcript, cause=cause)
 
 
 def review(question: str, *, transcript: Sequence[TranscriptLine] = ()) -> NoReturn:

@@ -13,7 +13,8 @@ def with_root_causes(
     items: Sequence[ItemResult], verdicts: Sequence[Verdict], methods: Sequence[Method]
 ) -> tuple[ItemResult, ...]:
     """Mark each item whose method calls, directly or not, a method that fails another item."""
-    failing = [(v, v.failure.member) for v in verdicts if v.status == "failed" and v.failure and v.failure.member]
+    failures = [(v, v.failure) for v in verdicts if v.status == "failed" and v.failure]
+    failing = [(verdict, failure.member) for verdict, failure in failures if failure.member and not failure.transcript]
     causes: dict[str, str] = {}
     for verdict, member in failing:
         called = _called_by(member, methods)
@@ -23,11 +24,11 @@ def with_root_causes(
             one_way = other_member in called and member not in _called_by(other_member, methods)
             if could_explain and one_way and other.check.item != verdict.check.item:
                 causes.setdefault(verdict.check.item, other.check.item)
-    for verdict in verdicts:  # A check that could not be set up stopped at some other item's method.
-        stopped_at = verdict.failure.member if verdict.failure and verdict.status == "skipped" else None
-        for other, member in failing:
-            own_failures = any(own.check.item == verdict.check.item for own, _ in failing)
-            if member == stopped_at and not own_failures:
+    # A game that was given a wrong answer, or a check that could not be set up, names another item's method.
+    own = {verdict.check.item for verdict, _ in failing}
+    for verdict in verdicts:
+        if verdict.failure and verdict.check.item not in own:
+            for other in (other for other, member in failing if member == verdict.failure.member):
                 causes.setdefault(verdict.check.item, other.check.item)
     causes = {item.id: causes[item.id] for item in items if item.id in causes and item.status == "failed"}
     return tuple(msgspec.structs.replace(item, caused_by=causes.get(item.id)) for item in items)

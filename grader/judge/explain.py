@@ -50,7 +50,7 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     message, remark = _sentences(reason, expected_text, actual_text)
 
     tested = _tested(check, reason, calls)
-    binding = worker.bindings[tested.key] if tested else None
+    binding = worker.bindings.get(reason.cause or (tested.key if tested else ""))
     defined = binding.location if binding and not reason.transcript else None
     if defined:
         defined = msgspec.structs.replace(defined, file=worker.path(defined.file))

@@ -121,10 +121,10 @@ def order_of(student: Student, deck: Any, by_dealing: bool) -> Any:
         return [read(student, card) for card in deal_all(student, deck)] if by_dealing else deck.toString()
 
 
-# A right shuffle fails here only by repeating an order, and about 600 pairs are compared, with deck-equals. The weakest
+# A right shuffle fails here only by repeating an order, and ten pairs at most are compared. The weakest
 # generator in use, java.util.Random, has 2^48 states, so a fair shuffle repeats a given order with a chance of about
 # 2^-48. The textbook's shuffle favours some orders, but none has a chance above 10^-50, which is far smaller still.
-# So the chance of failing is about 600 * 2^-48, which is under one in a hundred billion.
+# So the chance of failing is about 10 * 2^-48, which is under one in ten trillion.
 @check("deck-shuffle", chance=True, hint="Swap each card with one that is chosen at random.")
 def shuffle_changes_the_order(student: Student) -> None:
     """shuffle gives a new order each time"""
@@ -197,15 +197,19 @@ def decks_equal_by_their_cards(student: Student) -> None:
     if not shuffles:
         return
 
-    def differs() -> None:
+    def equal_though_shuffled(other: Any) -> bool:
         other.shuffle()
-        expect(deck.equals(other), False)
+        # A feeble shuffle may leave the order as it was, and that is not the fault of equals.
+        return deck.equals(other) and order_of(student, other, by_dealing) != in_order
 
-    differs()
     # An equals that looks at one card is wrong for one shuffle in 52, and luck must not decide a grade.
     with student.observing():
-        if not all(attempt(differs).ok for _ in range(600)):
-            fail("After some shuffles, the deck is still equal to a new one.")
+        in_order = order_of(student, new_deck(student), by_dealing)
+        fooled = any(equal_though_shuffled(new_deck(student)) for _ in range(600))
+    if fooled:
+        other.shuffle()
+        deck.equals(other)
+        fail("A shuffled deck must differ from a new one, but can be equal to it.")
 
 
 @check("hand-add-card", cases=80, hint="If firstEmpty is below the size, put the card there and move firstEmpty on.")

@@ -7,7 +7,18 @@ from grader.author import Student, check, example, given, probe, review, st
 
 from .access import spellings
 from .cards import DECK, PLAYERS, distinct, sum_faces, whole_deck
-from .reading import LOSING, PRAISING, WINNING, learn_winner, numbers, read_slots, shape, shapes, winner_slots
+from .reading import (
+    CONGRATULATING,
+    LOSING,
+    PRAISING,
+    WINNING,
+    learn_winner,
+    numbers,
+    read_slots,
+    shape,
+    shapes,
+    winner_slots,
+)
 from .route import route
 from .table import HIT_OR_STAND, Deal, Table
 
@@ -77,6 +88,7 @@ def words(student: Student) -> tuple[str, str]:
     deal = table.reached()[0]
     if table.run.ended or table.run.failure:
         table.fail("The user was never asked to hit or stand.")
+    judge_first_cards(table, LOW[0])
     asked = table.run.printed(deal.start)
     offered = re.findall(r"\w+", "\n".join(asked.strip().split("\n")[-3:]))
     question = "\n".join(table.reader.lines(asked)[-3:])
@@ -140,7 +152,7 @@ def endings(student: Student) -> dict[str, Any]:
     }
 
 
-def judge_dealing(table: Table, players: int, hits: int) -> None:
+def judge_first_cards(table: Table, players: int) -> None:
     deal = table.reached()[0]
     if not deal.shuffled:
         table.fail("The deck was not shuffled before the deal.", deal.start)
@@ -149,6 +161,11 @@ def judge_dealing(table: Table, players: int, hits: int) -> None:
         table.fail(
             f"Each of the {players} players must get two cards before the first choice.", (deal.typed or [None])[0]
         )
+
+
+def judge_dealing(table: Table, players: int, hits: int) -> None:
+    judge_first_cards(table, players)
+    deal = table.reached()[0]
     yours = deal.seats[0]
     due = next((n for n in range(2, hits + 2) if sum_faces(yours[:n]) >= LIMIT), hits + 2)
     if len(yours) > due:
@@ -187,9 +204,16 @@ def judge_ending(student: Student, table: Table, learned: dict[str, Any]) -> Non
         return
     if winners == [0]:
         by_number = named and any(PRAISING.search(line) and named <= set(numbers(line)) for line in lines)
-        if by_number or any(map(PRAISING.search, special)):
+        # "The winner is you" is no congratulation where there is a real one, and every winner gets that.
+        for_all = any(CONGRATULATING.search(line) and not numbers(line) for line in lines if line not in special)
+        if by_number or any(map((CONGRATULATING if for_all else PRAISING).search, special)):
             return
-        if all(LOSING.search(line) or shape(line) not in learned["when_user_wins"] for line in special):
+        told_they_lost = any(LOSING.search(line) and "you" in line for line in special)
+        if (
+            for_all
+            or told_they_lost
+            or all(LOSING.search(line) or shape(line) not in learned["when_user_wins"] for line in special)
+        ):
             fault = (
                 "gets the same praise when another wins" if any(map(PRAISING.search, lines)) else "is not congratulated"
             )

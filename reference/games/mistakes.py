@@ -129,4 +129,4 @@ def bust_hand_wins(student: Student) -> bool:
     learned = hit_or_stand.endings(student)
     table = hit_or_stand.play(student, *hit_or_stand.stacked("234", "K62", "KQ5"), *hit_or_stand.words(student))
     named = read_slots(winner_slots(table.reader.lines(hit_or_stand.ending(table))), learned["keys"])
-    return bool(named) and named == {2 + learned["first"]}
+    return len(table.reached()[0].added) == 9 and bool(named) and named == {2 + learned["first"]}

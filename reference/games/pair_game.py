@@ -99,7 +99,8 @@ def judge_game(student: Student, players: int, top: list[str]) -> None:
     table = play(student, players, top)
     judge_dealing(table, players, 52 if last is None else last + 1)
     learned, lines = announcement(student), ending(table)[0]
-    if table.run.failure and not learned["crashes_later"]:
+    moved_on = table.shuffled_since(table.reached()[0].added[-1][0])
+    if table.run.failure and not learned["crashes_later"] and not moved_on:
         table.fail("The game did not end cleanly.")
     named = read_slots(winner_slots(lines), learned["keys"])
 

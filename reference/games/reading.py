@@ -13,6 +13,7 @@ from .cards import FACES, SUITS
 WINNING = re.compile(r"\bw[io]n(s|ner|ners|ning)?\b|victor|champ|congra[td]")
 LOSING = re.compile(r"\blos[est]|bust|\bover\b|defeat")
 DRAWING = re.compile(r"\b(draw|drawn|tie|tied|no|nobody|none|without)\b")
+CONGRATULATING = re.compile(r"congra[td]")
 PRAISING = re.compile(
     r"congra[td]|well done|well played|bravo|\b(nice|good|great)\b|\byou\b.*\bw[io]n|\bw[io]n.*\byou\b"
 )
@@ -56,7 +57,7 @@ def slots(lines: Iterable[str], label: str = "") -> Slots:
     found: Slots = defaultdict(set)
     for line in lines:
         for place, number in enumerate(_NUMBER.finditer(line)):
-            before = "".join(re.findall(r"[^\W\d]+", line[: number.start()])[-1:])
+            before = shape("".join(re.findall(r"[^\W\d]+|\d+", line[: number.start()])[-1:]))
             after = "".join(re.findall(r"[^\W\d]+", line[number.end() :])[:1])
             for key in (f"1 {before} # {after}", f"2 {before} #", f"3 # {after}", f"4 {place} {shape(line)}"):
                 found[label + key].add(int(number[0]))

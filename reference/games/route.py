@@ -36,8 +36,11 @@ class _Exploring(Table):
 @probe
 def route(student: Student) -> dict[str, Any]:
     """Which games the program plays, and what it asks on the way."""
-    way: dict[str, Any] = {"pair": True, "before": 0, "pauses": [], "answers": {}, "puzzling": False}
+    way: dict[str, Any] = {"pair": True, "before": 0, "pauses": [], "answers": {}, "by_draw": False}
     table = _Exploring(student, way).play()
+    if table.run.failure and table.games() == [PAIR_GAME]:  # A pair game that crashes on a win may survive a draw.
+        drawn = _Exploring(student, way | {"by_draw": True}).play()
+        table, way["by_draw"] = (drawn, True) if len(drawn.games()) > 1 else (table, False)
     tried = set()
     # A question that a number did not get past may want a yes or a no.
     while len(table.games()) < 3 and table.prompts and (prompt := table.prompts[-1]) not in tried:

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from grader.author import Student, check, example, given, probe, review, skip, st
@@ -19,9 +21,14 @@ KINDS = {"F": FLUSH, "H": HOUSE, ".": ""}
 CALIBRATION = ("......F..H......F", "..F.......H...F", "...H...F.....H")
 
 
+def seat_of(kind: str, wanted: str, seat: int) -> int:
+    """The other search's hand stays in the middle, so that an edge which it overlooks does not derail this one."""
+    return seat if KINDS[kind] == wanted else 2
+
+
 def play(student: Student, wanted: str, tries: str, seat: int = 2, top: list[str] | None = None) -> Table:
     order = [*(top or []), *(card for card in MIXED if card not in (top or []))]
-    stacks = [grid(order[n:] + order[:n], KINDS[kind], seat) for n, kind in enumerate(tries)]
+    stacks = [grid(order[n:] + order[:n], KINDS[kind], seat_of(kind, wanted, seat)) for n, kind in enumerate(tries)]
     return Table(student, route(student), SEARCH).play(stacks, wanted)
 
 
@@ -32,17 +39,33 @@ def span(tries: str, wanted: str, waits: bool) -> tuple[int, int]:
     return start, tries.index(own, start)
 
 
+def _topics(text: str) -> set[str]:
+    return {topic for topic in TOPICS if TOPICS[topic].search(text)}
+
+
+def _clauses(line: str) -> Iterator[str]:
+    for clause in re.split(r"[.,;!?|/]|\band\b", line):
+        if len(_topics(clause)) < 2 or len(numbers(clause)) != 2:
+            yield clause
+        elif _topics(re.split(r"\d", clause)[0]):  # Two labels, each before its number.
+            yield from re.split(r"(?<=\d)(?!\d)", clause, maxsplit=1)
+        else:
+            yield from re.split(r"(?<!\d)(?=\d+\D*$)", clause)
+
+
 def count_slots(table: Table, wanted: str) -> tuple[Slots, list[str]]:
     """The numbers that could be this search's count, and the clauses that speak of it."""
     deals = table.of(SEARCH)
     lines = table.reader.lines(table.run.printed(deals[0].start)) if deals else []
     found: Slots = {}
     own, subject, repeats = [], set[str](), Counter[str]()
-    for line in lines:
-        in_line = {topic for topic in TOPICS if TOPICS[topic].search(line)}
+    for before, line in pairwise(["", *lines]):
+        in_line = _topics(line)
+        if not re.search(r"[^\W\d]", line) and not numbers(before) and _topics(before) == TOPICS.keys() - {wanted}:
+            continue  # A bare number, below the other search's label.
         repeats[shape(line)] += 1
-        for clause in re.split(r"[.,;!?|/]|\band\b", line):
-            in_clause = {topic for topic in TOPICS if TOPICS[topic].search(clause)}
+        for clause in _clauses(line):
+            in_clause = _topics(clause)
             subject = in_clause or (in_line if len(in_line) == 1 else subject)
             if in_clause and wanted not in in_clause:
                 continue
@@ -72,6 +95,9 @@ def learn(student: Student, wanted: str) -> dict[str, Any]:
     in_words = len({frozenset(map(shape, own)) for own in clauses}) == len(clauses) and not any(
         map(numbers, clauses[0])
     )
+    # One number about this search, and another in each run, is its count, and is wrong.
+    said = [[run.get(key, ()) for run in runs] for key in runs[0] if key.startswith("about True")]
+    shifted |= any({len(values) for values in each} == {1} and len(set().union(*each)) > 1 for each in said)
     doubtful = bool(keys) or ((mentioned or in_words) and not shifted and not tables[0].run.failure)
     return {"waits": ways[0], "keys": [], "doubtful": doubtful, "searches": any(asked)}
 
@@ -98,7 +124,10 @@ def judge(student: Student, wanted: str, learned: dict[str, Any], tries: str, se
     first, last = span(tries, wanted, learned["waits"])
     table = play(student, wanted, tries, seat, top)
     deals, count, hand = table.reached(), last - first + 1, NAMES[wanted]
-    notes = {d.start: _note(n + 1, d, KINDS[kind], seat) for n, (d, kind) in enumerate(zip(deals, tries, strict=False))}
+    notes = {
+        d.start: _note(n + 1, d, KINDS[kind], seat_of(kind, wanted, seat))
+        for n, (d, kind) in enumerate(zip(deals, tries, strict=False))
+    }
     if not learned["keys"] and not learned["searches"] and not learned["doubtful"]:
         table.run.fail(f"No search for a {hand} was found.", table.transcript(notes=notes), missing=True)
     for number, deal in enumerate(deals[first : last + 1], first):
@@ -120,7 +149,8 @@ def judge(student: Student, wanted: str, learned: dict[str, Any], tries: str, se
         skip()  # It has words of its own for a first try.
     looks_right = any(count in numbers(clause) for clause in clauses) and not tries.startswith(CALIBRATION)
     if reported != {count} and (learned["keys"] or not looks_right):
-        outcome = "the search went on" if len(deals) > len(tries) + 2 else "that is not the count reported"
+        outcome = "that is not the count reported" if any(map(numbers, clauses)) else "no count is reported"
+        outcome = "the search went on" if len(deals) > len(tries) + 2 else outcome
         message = f"The {hand} came up on try {count} of its search, but {outcome}."
         table.fail(message, lambda line: TOPICS[wanted].search(line.lower()) and numbers(line), notes)
 

@@ -36,4 +36,5 @@ def grid(order: Sequence[str], wanted: str, seat: int) -> list[str]:
 
 MIXED = [list(FACES)[n % 13] + list(SUITS)[n % 4] for n in range(52)]
 QUICK_PAIR = whole_deck(["2c", "3c", "4c", "5c", "3d"])
-QUICK_TRIES = [grid(MIXED, FLUSH, 4), grid(MIXED, HOUSE, 4)]
+QUICK_TRIES = [grid(MIXED, wanted, seat) for seat in (4, 0, 2) for wanted in (FLUSH, HOUSE)]
+"""In several seats, so that a search that overlooks one still ends."""

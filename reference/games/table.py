@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from grader.author import Called, Run, Student, Typed, fail, review
 
 from .access import Maker, shuffles_itself
-from .cards import has_pair, is_flush, is_full_house, name
+from .cards import DECK, has_pair, is_flush, is_full_house, name, sum_faces
 from .reading import Reader
 from .stacks import FLUSH, HOUSE, QUICK_PAIR, QUICK_TRIES
 
@@ -60,7 +60,7 @@ class Table:
         self, stacks: Sequence[list[str]] = (), tested: str = "", choose: Callable[[Deal], str | None] | None = None
     ) -> "Table":
         """The game's deals get `stacks`. The hand's methods, other than `tested`, are made to answer rightly."""
-        self._stacks, self._choose = stacks, choose
+        self._stacks, self._choose, self._tested, self._wrong_method = stacks, choose, tested, ""
         script = {DEAL: self._deal} | {method: self._assist for method in RULES if method != tested}
         self.run = self._student.run_main(self._answer, record=[SHUFFLE, ADD, SUM, *RULES], script=script)
         self._catch_up(self.run)
@@ -84,6 +84,14 @@ class Table:
                     deal.added.append((index, list(deal.hands).index(event.receiver), card))
             elif deal and isinstance(event, Called):
                 deal.asked.add(event.method)
+                cards, rule = deal.hands.get(event.receiver), (RULES | {SUM: sum_faces}).get(event.method)
+                if (
+                    cards
+                    and deal.game == self.game
+                    and event.method in (self._tested, SUM)
+                    and event.result != rule(cards)
+                ):
+                    self._wrong_method = event.method
         self._seen = len(run.events)
 
     def _answer(self, run: Run) -> str:
@@ -96,7 +104,8 @@ class Table:
         self.prompts.append(self.reader.prompt(run.prompt))
         self._last_read = len(run.events)
         for_pair_game = self._way["pair"] and not self.of(PAIR_GAME)
-        count = self._players if self.game == (PAIR_GAME if for_pair_game else HIT_OR_STAND) else 4 - for_pair_game
+        passing = 4 if not for_pair_game else 6 if self._way["by_draw"] else 3
+        count = self._players if self.game == (PAIR_GAME if for_pair_game else HIT_OR_STAND) else passing
         return str(self._way["answers"].get(self.prompts[-1], count))
 
     def _deal(self, run: Run, call: Called) -> Any:
@@ -121,7 +130,8 @@ class Table:
         if game == self.game and earlier < len(self._stacks):
             stack = self._stacks[earlier]
         else:
-            stack = QUICK_PAIR if game == PAIR_GAME else QUICK_TRIES[earlier % 2]
+            quick_pair = DECK if self._way["by_draw"] else QUICK_PAIR
+            stack = quick_pair if game == PAIR_GAME else QUICK_TRIES[earlier % len(QUICK_TRIES)]
         shuffled = deck in self._shuffled or (deck == self._deck and game == HIT_OR_STAND and self.deals[-1].shuffled)
         shuffled |= self._born_shuffled and deck not in [deal.dealt[0][0].receiver for deal in self.deals]
         self.deals.append(Deal(game, stack, len(run.events) - 1, shuffled, self.prompts))
@@ -155,9 +165,13 @@ class Table:
     def fail(self, message: str, wrong: Any = None, notes: dict[int, str] | None = None) -> NoReturn:
         """A fault at a known event comes before any crash, and a later game's stub is no cause of anything."""
         stub = self.run.failure and self.run.failure.mistake == "not-started"
-        if isinstance(wrong, int) or (stub and wrong):
-            fail(message, transcript=self.transcript(wrong, notes))
+        if isinstance(wrong, int) or (stub and wrong) or not self.run.failure:
+            where = len(self.run.events) if wrong is None else wrong
+            fail(message, transcript=self.transcript(where, notes), cause=self._wrong_method)
         self.run.fail(message, self.transcript(wrong or len(self.run.events), notes))
+
+    def shuffled_since(self, index: int) -> bool:
+        return any(isinstance(event, Called) and event.method == SHUFFLE for event in self.run.events[index:])
 
     def reached(self) -> list[Deal]:
         """The deals of the game under test. Without any, the check ends here."""
