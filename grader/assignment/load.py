@@ -1,18 +1,20 @@
 """Find an assignment and read its `assignment.toml`. Its checks are imported only when they are needed."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from grader.assignment.signatures import parse_member
-from grader.assignment.toml import TomlFile, key, nearest
+from grader.assignment.toml import TomlFile, key
 from grader.model.errors import InputError
 from grader.model.result import exact, number
 from grader.model.spec import Assignment, ClassSpec, Identifier, Item, Limits, Member, Points, Policy
 from grader.model.submission import SourceFile
 from grader.model.times import parse_time
+from grader.model.wording import nearest
 from grader.storage import PACKAGE, digest
 
 FORMAT = 1
@@ -61,6 +63,11 @@ def find_assignment(name: str | Path) -> Path:
         f'There is no assignment "{name}". Give a folder that holds an assignment.toml'
         + (f", or one of: {known}." if known else ".")
     )
+
+
+def require_languages(assignment: Assignment, languages: Iterable[str]) -> None:
+    for language in sorted(set(languages) - assignment.provided.keys()):
+        raise InputError(f'{assignment.id} is not written in "{language}". {nearest(language, assignment.provided)}')
 
 
 def template_folder(assignment: Assignment) -> Path:

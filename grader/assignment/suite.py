@@ -13,9 +13,10 @@ from typing import Any
 
 from grader.assignment.declarations import Check, Declared, NamedMistake, Probe, Value
 from grader.assignment.load import item_landmark
-from grader.assignment.toml import TomlFile, key, nearest
-from grader.model.errors import InputError
+from grader.assignment.toml import TomlFile, key
+from grader.model.errors import GraderError, InputError
 from grader.model.spec import Assignment
+from grader.model.wording import no_such_item
 
 _PACKAGE_PREFIX = "propgrade_assignment_"
 
@@ -31,6 +32,8 @@ class Suite:
 
 def blame(error: BaseException, folder: Path) -> str:
     """One line for an exception in an author's code: the innermost place in the assignment, and the error."""
+    if isinstance(error, GraderError):
+        return str(error)
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}."
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent == folder]
@@ -116,7 +119,7 @@ def _check_fit(suite: Suite, assignment: Assignment) -> None:
     uses: list[tuple[Declared, str]] = [(check, check.item) for check in suite.checks.values()]
     for declared, item in uses + [(mistake, item) for mistake in suite.mistakes for item in mistake.items]:
         if item not in items:
-            raise InputError(f'{declared.where}: assignment.toml has no item "{item}". {nearest(item, items)}')
+            raise InputError(f"{declared.where}: {no_such_item(item, items)}")
         if not declared.doc:
             raise InputError(f"{declared.where}: {declared.name} needs a docstring. Students see it as the title.")
     ids = [mistake.id for mistake in suite.mistakes]

@@ -9,19 +9,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from grader.model.errors import InputError
+from grader.model.wording import nearest
 
 T = TypeVar("T")
 _WORDS = {"`float`": "a number", "`int`": "a whole number", "`str`": "text", "`bool`": "true or false"}
 _WORDS |= {"`array`": "a list", "`object`": "a table"}
-
-
-def nearest(word: str, choices: typing.Iterable[str]) -> str:
-    """A sentence that suggests the likely mend."""
-    import difflib
-
-    choices = list(choices)
-    close = difflib.get_close_matches(word, choices, n=1)
-    return f'Did you mean "{close[0]}"?' if close else f"The choices are: {', '.join(choices) or 'none'}."
 
 
 class TomlFile:

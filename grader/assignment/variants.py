@@ -7,10 +7,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.assignment.load import SUFFIXES
-from grader.assignment.toml import TomlFile, nearest
+from grader.assignment.toml import TomlFile
 from grader.model.result import Result
 from grader.model.spec import Assignment
 from grader.model.submission import SourceFile
+from grader.model.wording import no_such_item
 
 FORMAT = 1
 
@@ -83,7 +84,7 @@ def _build(toml: TomlFile, assignment: Assignment, language: str, entry: _Varian
     here = rf"""name\s*=\s*["']{re.escape(entry.name)}["']"""
     items = [item.id for item in assignment.items]
     for item in {*entry.loses, *entry.may_lose} - set(items):
-        raise toml.error(f'There is no item "{item}". {nearest(item, items)}', here, re.escape(item))
+        raise toml.error(no_such_item(item, items), here, re.escape(item))
     folder = toml.path.parent / language / (entry.base or entry.name)
     if not folder.is_dir():
         if entry.base or not entry.edits:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from grader.assignment.load import template_folder, with_policy
-from grader.assignment.toml import nearest
+from grader.assignment.load import require_languages, template_folder, with_policy
 from grader.assignment.variants import Variant, load_variants, reference_files, source_files
 from grader.audit.branches import branch_coverage
 from grader.audit.mutants import Planted, Waiver, plant, read_waivers
@@ -41,10 +40,7 @@ class Auditor:
         self._assignment = assignment = with_policy(setup.assignment, repair=True)
         self._setup, self._scope, self._progress = replace(setup, assignment=assignment), scope, progress
         self._languages = list(scope.languages or assignment.provided)
-        for language in set(self._languages) - assignment.provided.keys():
-            raise InputError(
-                f'{assignment.id} is not written in "{language}". {nearest(language, assignment.provided)}'
-            )
+        require_languages(assignment, self._languages)
         self._plan = Plan(assignment, setup.cache)
         self._waivers = [waiver for waiver in read_waivers(assignment.folder) if waiver.language in self._languages]
         self._unproven = {check.name for check in self._plan.checks}

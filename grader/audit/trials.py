@@ -8,7 +8,7 @@ from grader.assignment.variants import Variant
 from grader.audit.mutants import Planted
 from grader.intake.upload import submission_of
 from grader.judge.grading import Grader, Ungradable
-from grader.model.errors import GraderError, InputError
+from grader.model.errors import InputError
 from grader.model.result import Result, Student
 
 
@@ -48,7 +48,5 @@ def try_mutant(grader: Grader, trial: Trial) -> Fate:
     except InputError:
         raise
     except Exception as error:
-        return Fate(
-            "error", error=str(error) if isinstance(error, GraderError) else blame(error, grader.assignment.folder)
-        )
+        return Fate("error", error=blame(error, grader.assignment.folder))
     return Fate("killed" if failed or {"skipped"} in items.values() else "survived", tuple(failed))

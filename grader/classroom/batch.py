@@ -5,13 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment.toml import nearest
 from grader.classroom.folder import ClassFolder, Run
-from grader.classroom.overrides import Entry, problem_with, write_override
 from grader.classroom.publish import Publisher
 from grader.intake.download import Download, Upload
 from grader.intake.upload import read_entries
-from grader.judge.grading import Grader, blank_result, digests
+from grader.judge.blank import blank_result, digests
+from grader.judge.grading import Grader
 from grader.judge.plan import Plan
 from grader.judge.pool import Setup, in_parallel
 from grader.model.classroom import ClassReport
@@ -41,7 +40,7 @@ def grade_job(grader: Grader, job: Job) -> Result:
     except Exception as error:
         known = isinstance(error, InputError | GraderError)
         text = str(error) if known else f"The grader broke. {type(error).__name__}: {error}"
-        return blank_result(grader.assignment, submission.digest, student, "error", Note("grader-error", text))
+        return blank_result(grader.plan, submission.digest, student, "error", Note("grader-error", text))
 
 
 def grade_download(
@@ -52,8 +51,8 @@ def grade_download(
     on_result: Callable[[], None] = lambda: None,
     on_wait: Callable[[], None] = lambda: None,
 ) -> ClassReport:
-    assignment, folder = setup.assignment, ClassFolder(out)
-    Plan(assignment, setup.cache)  # A fault in the checks is told once, here, not once for each student.
+    folder = ClassFolder(out)
+    plan = Plan(setup.assignment, setup.cache)  # A fault in the checks is told once, here, not once for each student.
     with folder.locked(on_wait):
         run = _new_run(download, setup, options, folder)
         publisher = Publisher(folder, run)
@@ -69,7 +68,7 @@ def grade_download(
             for upload in download.uploads:
                 student, submission = upload.enrolled.student, _read(upload)
                 if isinstance(submission, Note):
-                    done(blank_result(assignment, "", student, "review", submission))
+                    done(blank_result(plan, "", student, "review", submission))
                 elif (old := folder.graded(student.id)) and _still_holds(old, setup, submission):
                     done(old, new=False)
                 else:
@@ -79,7 +78,7 @@ def grade_download(
         died = Note("grader-error", "The process that was grading this upload died, twice.")
         with closing(_outcomes(changed(), setup, options)) as outcomes:
             for (student, submission), result in outcomes:
-                done(result or blank_result(assignment, submission.digest, student, "error", died))
+                done(result or blank_result(plan, submission.digest, student, "error", died))
                 count += 1
         return publisher.finish(count)
 
@@ -133,31 +132,3 @@ def _outcomes(jobs: Iterator[Job], setup: Setup, options: Options) -> Generator[
 
         return on_cluster(grade_job, jobs, setup, options.scheduler)
     return in_parallel(grade_job, jobs, setup, options.jobs)
-
-
-def set_override(
-    out: Path, student: str, item: str, points: float | None, comment: str, on_wait: Callable[[], None] = lambda: None
-) -> ClassReport:
-    """Record an override, or with no points remove it, and bring every file of the class up to date."""
-    folder = ClassFolder(out)
-    if folder.last_run() is None:
-        raise InputError(f"{out} holds no graded class. Give the folder that grader class wrote.")
-    with folder.locked(on_wait):
-        run = folder.last_run()
-        assert run
-        ids = [enrolled.student.id for enrolled in run.students]
-        if student not in ids:
-            raise InputError(f'No student in {out} has the id "{student}". {nearest(student, ids[:2000])}'[:400])
-        graded = {known: result for known in ids if (result := folder.graded(known))}
-        if len(graded) < len(ids):
-            raise InputError(f"The grading in {out} is not finished. Run grader class again first.")
-        entry = (
-            None if points is None else Entry(student, item, points, comment, graded[student].digests.submission[:12])
-        )
-        if problem := entry and problem_with(entry, run.items):
-            raise InputError(problem)
-        write_override(folder.overrides_path(run), (student, item), entry, run.items)
-        publisher = Publisher(folder, run)
-        for result in graded.values():
-            publisher.add(result)
-        return publisher.finish(0)

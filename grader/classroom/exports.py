@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.assignment.toml import nearest
 from grader.classroom.tables import Table
 from grader.model.errors import InputError
+from grader.model.wording import nearest
 
 _BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(\[.*\])?\s*\|\d+")
 _BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade\s*(<.*>)?")

@@ -8,10 +8,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.assignment.toml import TomlFile, nearest
+from grader.assignment.toml import TomlFile
 from grader.model.errors import InputError
 from grader.model.result import ItemResult, Override, Result, exact, number
 from grader.model.spec import Item, Points
+from grader.model.wording import no_such_item
 from grader.storage import write_atomically
 
 FORMAT = 1
@@ -38,7 +39,7 @@ class _File(Struct, forbid_unknown_fields=True):
 def problem_with(entry: Entry, items: Sequence[Item]) -> str | None:
     most = {item.id: item.points for item in items}
     if entry.item not in most:
-        return f'There is no item "{entry.item}". {nearest(entry.item, most)}'
+        return no_such_item(entry.item, most)
     if not 0 <= entry.points <= most[entry.item]:
         return f"{entry.item} is worth 0 to {most[entry.item]:g} points, not {entry.points:g}."
     return None

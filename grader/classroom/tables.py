@@ -22,8 +22,8 @@ class Table:
     encoding: str
     byte_order_mark: bool
 
-    def cell(self, row: int, column: int | None) -> str:
-        return plain(self.rows[row][column]) if column is not None and column < len(self.rows[row]) else ""
+    def cell(self, row: int, column: int) -> str:
+        return plain(self.rows[row][column]) if column < len(self.rows[row]) else ""
 
     def values(self, row: int) -> list[str]:
         return list(map(plain, self.rows[row]))

@@ -94,7 +94,7 @@ def override(
     remove: Annotated[bool, Option("--remove", help="Go back to what the checks gave.")] = False,
 ) -> None:
     """Set one student's points for one item. It survives every regrade."""
-    from grader.classroom.batch import set_override
+    from grader.classroom.settle import set_override
 
     if remove == (points is not None):
         raise InputError("Give either the points or --remove.")

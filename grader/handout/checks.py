@@ -5,8 +5,9 @@ from typing import Any
 
 import tomli_w
 
+from grader.assignment.load import require_languages
 from grader.assignment.suite import Suite, load_suite
-from grader.assignment.toml import TomlFile, nearest
+from grader.assignment.toml import TomlFile
 from grader.handout.hiding import without
 from grader.judge.cases import cases_for, format_cases, read_cases
 from grader.model.errors import InputError
@@ -17,8 +18,7 @@ _PUBLIC_POLICY = ("repair", "repair_penalty", "extra_credit_cap")
 
 
 def assignment_files(assignment: Assignment, languages: list[str], *, with_hidden: bool) -> dict[str, bytes]:
-    for language in set(languages) - assignment.provided.keys():
-        raise InputError(f'{assignment.id} is not written in "{language}". {nearest(language, assignment.provided)}')
+    require_languages(assignment, languages)
     suite = load_suite(assignment)
     cases_for(suite, assignment)
     data: dict[str, Any] = TomlFile(assignment.folder / "assignment.toml").data | {"languages": languages}

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.assignment.load import load_assignment
-from grader.assignment.toml import TomlFile, nearest
+from grader.assignment.toml import TomlFile
 from grader.intake.entries import printable
 from grader.intake.upload import read_upload
 from grader.judge.grading import Grader
@@ -16,6 +16,7 @@ from grader.model.errors import InputError
 from grader.model.hidden import public_items, public_only
 from grader.model.result import ItemResult, Result, Student
 from grader.model.spec import Assignment
+from grader.model.wording import no_such_item
 
 FORMAT = 1
 MARKER = "propgrade.toml"
@@ -58,7 +59,7 @@ def self_check(
 ) -> Result:
     ids = [item.id for item in work.assignment.items]
     for unknown in set(only) - set(ids):
-        raise InputError(f'There is no item "{unknown}". {nearest(unknown, ids)}')
+        raise InputError(no_such_item(unknown, ids))
 
     def on_any_item(item: ItemResult) -> None:
         for public in public_items([item]):

@@ -7,8 +7,8 @@ from functools import partial
 
 import msgspec
 
-from grader import __version__
 from grader.assignment.suite import blame
+from grader.judge.blank import blank_result
 from grader.judge.causes import with_root_causes
 from grader.judge.plan import Plan, Planned
 from grader.judge.replay import Recordings
@@ -19,28 +19,22 @@ from grader.languages.base import Coverage, Preparation, Selection, absent_class
 from grader.languages.select import nothing_found, select
 from grader.languages.worker import Unloadable, Worker
 from grader.model.calls import Thrown
-from grader.model.errors import GraderError, InputError
+from grader.model.errors import InputError
 from grader.model.mistakes import COMMON
 from grader.model.result import (
-    Digests,
     Failure,
     Finding,
-    Hidden,
     ItemResult,
     Location,
     Note,
     Repair,
     Result,
     Source,
-    Status,
     Student,
-    exact,
-    number,
 )
 from grader.model.spec import Assignment
 from grader.model.submission import Submission
 from grader.sandbox.launcher import open_launcher
-from grader.storage import digest, engine_digest
 
 
 class Ungradable(Exception):
@@ -114,25 +108,17 @@ class Grader:
                 items = []
                 for item in self.assignment.items:
                     if not only or item.id in only:
-                        own = [_verdict(runner, check) for check in self.plan.checks if check.item == item.id]
+                        own = [_verdict(runner, check) for check in self.plan.checks_of(item)]
                         verdicts += own
                         items.append(score_item(item, own))
                         on_item(items[-1])
                 findings = _explore(runner, verdicts) if fresh else None
         except Ungradable as error:
-            result = blank_result(self.assignment, submission.digest, student, "failed", error.problem, error.cause)
-            kept = [item for item in result.items if not only or item.id in only]
-            blank = [msgspec.structs.replace(item, hidden=self._hidden_part(item.id)) for item in kept]
-            result = msgspec.structs.replace(result, items=tuple(blank)).totalled()
-            if error.selection is None:
-                return result
-            sources = tuple(Source(file.path, file.text) for file in error.selection.files)
-            language, notes = error.selection.language.name, tuple(error.selection.notes)
-            return msgspec.structs.replace(result, language=language, notes=notes, sources=sources)
+            return self._ungraded(error, submission, student, only)
         worker, program = runner.worker, runner.worker.program
         methods = [method for file in selection.files for method in selection.language.outline(file).methods]
         result = msgspec.structs.replace(
-            blank_result(self.assignment, submission.digest, student, "failed"),
+            blank_result(self.plan, submission.digest, student, "failed"),
             language=selection.language.name,
             items=with_root_causes(items, verdicts, methods),
             repairs=tuple(program.repairs),
@@ -143,11 +129,15 @@ class Grader:
         )
         return with_penalties(result, self.assignment.policy)
 
-    def _hidden_part(self, item_id: str) -> Hidden | None:
-        item = next(item for item in self.assignment.items if item.id == item_id)
-        return score_item(
-            item, [Verdict(check, "failed") for check in self.plan.checks if check.item == item_id]
-        ).hidden
+    def _ungraded(self, error: Ungradable, submission: Submission, student: Student, only: Collection[str]) -> Result:
+        result = blank_result(self.plan, submission.digest, student, "failed", error.problem, error.cause)
+        items = tuple(item for item in result.items if not only or item.id in only)
+        result = msgspec.structs.replace(result, items=items).totalled()
+        if error.selection is None:
+            return result
+        sources = tuple(Source(file.path, file.text) for file in error.selection.files)
+        language, notes = error.selection.language.name, tuple(error.selection.notes)
+        return msgspec.structs.replace(result, language=language, notes=notes, sources=sources)
 
     def _sources(self, worker: Worker, selection: Selection, items: list[ItemResult]) -> Iterator[Source]:
         # A worker that was killed took its measurements with it, so nothing can be said of that method.
@@ -165,46 +155,6 @@ class Grader:
             yield Source(
                 file.path, file.text, tuple(sorted(n for n in statements if reached.isdisjoint(statements[n])))
             )
-
-
-def digests(assignment: Assignment, submission_digest: str) -> Digests:
-    """All that decides what the checks find."""
-    own = digest([assignment.digest, str(assignment.policy.repair)])
-    return Digests(submission_digest, assignment.cases_digest, own, engine_digest())
-
-
-def blank_result(
-    assignment: Assignment,
-    submission_digest: str,
-    student: Student,
-    status: Status,
-    problem: Note | None = None,
-    cause: Failure | None = None,
-) -> Result:
-    """A result in which no check has run. `cause` goes with the first item only, so that it is said once."""
-    items = tuple(
-        ItemResult(
-            id=item.id,
-            title=item.title,
-            status=status,
-            points=0,
-            max_points=number(exact(item.points)),
-            extra_credit=item.extra_credit,
-            failures=(cause,) if cause and item is assignment.items[0] else (),
-        )
-        for item in assignment.items
-    )
-    return Result(
-        grader_version=__version__,
-        assignment=assignment.id,
-        title=assignment.title,
-        language=None,
-        student=student,
-        problem=problem,
-        hidden_points=number(exact(assignment.hidden_points)),
-        items=items,
-        digests=digests(assignment, submission_digest),
-    ).totalled()
 
 
 def _does_not_compile(broken: Repair) -> Note:
@@ -226,7 +176,7 @@ def _verdict(runner: Runner, planned: Planned) -> Verdict:
         raise
     except Exception as error:
         runner.worker.close()
-        cause = str(error) if isinstance(error, GraderError) else blame(error, runner.plan.assignment.folder)
+        cause = blame(error, runner.plan.assignment.folder)
         message = f"The check broke, which is no fault of the submission. {cause}"
         return Verdict(planned, "error", Failure(check=planned.name, title=planned.title, message=message))
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.assignment.suite import Suite, load_suite
 from grader.judge.cases import Case, cases_for
-from grader.model.spec import Assignment
+from grader.model.spec import Assignment, Item
 from grader.storage import digest, engine_digest, read_cached, write_cached
 
 
@@ -36,6 +36,9 @@ class Plan:
             if cache:
                 write_cached(key, msgspec.json.encode(summary))
         self.checks, self.value_classes = summary.checks, summary.value_classes
+
+    def checks_of(self, item: Item) -> list[Planned]:
+        return [check for check in self.checks if check.item == item.id]
 
     @cached_property
     def suite(self) -> Suite:

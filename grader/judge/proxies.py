@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
-from grader.assignment.toml import nearest
 from grader.assignment.verdicts import Failed, Skipped
 from grader.judge import wire
 from grader.judge.dialogue import Answer, Run, Script, converse
 from grader.judge.session import Session
 from grader.model.calls import Call, Json, New, Ref
 from grader.model.spec import Member
+from grader.model.wording import nearest
 
 
 @dataclass(frozen=True)

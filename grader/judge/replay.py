@@ -30,7 +30,7 @@ class _Recording(Struct):
 
 
 @dataclass
-class Script:
+class Log:
     """What a live run asked and was told."""
 
     needs: dict[str, Json] = field(default_factory=dict)
@@ -70,14 +70,14 @@ class Recordings:
         self._misfits[key] = first_answer
         return []
 
-    def record(self, name: str, worker: Worker, script: Script, outcome: Json) -> None:
-        key, request = self._key(name, worker), _request(script.steps)
+    def record(self, name: str, worker: Worker, log: Log, outcome: Json) -> None:
+        key, request = self._key(name, worker), _request(log.steps)
         self._loaded.pop(key, None)  # Another process may have added to it.
         recordings = self._recordings(key)
-        known = [old for old in recordings if old.needs == script.needs and old.request == request]
-        recording = known[0] if known else _Recording(script.needs, request, script.troubles)
-        recording.troubles = min(recording.troubles, script.troubles)
-        recording.outcomes = _latest(recording.outcomes | {digest([msgspec.json.encode(script.replies)]): outcome})
+        known = [old for old in recordings if old.needs == log.needs and old.request == request]
+        recording = known[0] if known else _Recording(log.needs, request, log.troubles)
+        recording.troubles = min(recording.troubles, log.troubles)
+        recording.outcomes = _latest(recording.outcomes | {digest([msgspec.json.encode(log.replies)]): outcome})
         recording.follows = _latest(recording.follows | {self._misfits.pop(key, ""): None})
         others = [old for old in recordings if old is not recording][: MAX_RECORDINGS - 1]
         recordings[:] = sorted([*others, recording], key=lambda each: each.troubles)

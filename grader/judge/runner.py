@@ -94,7 +94,7 @@ class Runner:
 
     def _record(self, name: str, session: Session, outcome: Json) -> None:
         if self._recordings and session.recordable:
-            self._recordings.record(name, self.worker, session.script, outcome)
+            self._recordings.record(name, self.worker, session.log, outcome)
 
 
 def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
@@ -115,12 +115,12 @@ def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
         except Undecided as undecided:
             doubt = doubt or Outcome("review", undecided, index)
         except Skipped as skip:
-            session.script.troubles += 100
+            session.log.troubles += 100
             skipped = skipped if skipped and skipped.reason else Outcome("skipped", skip.cause, index, session.calls)
         except UnsatisfiedAssumption:
             skipped = skipped or Outcome("skipped", None, index)
         else:
-            observed |= session.exchanges > exchanges or bool(session.script.needs)
+            observed |= session.exchanges > exchanges or bool(session.log.needs)
     if outcome := doubt or (Outcome("passed") if observed else skipped):
         return outcome
     raise GraderError(f"{check.where}: {check.name} observes nothing. Make it call the student's code.")

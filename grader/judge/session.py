@@ -8,7 +8,7 @@ from grader.assignment.suite import Suite
 from grader.assignment.verdicts import Failed, Skipped
 from grader.judge import wire
 from grader.judge.plain import from_plain
-from grader.judge.replay import Script
+from grader.judge.replay import Log
 from grader.languages.repro import refs_in
 from grader.languages.worker import Worker
 from grader.model.calls import Call, Json, Opaque, Ref, Thrown
@@ -66,7 +66,7 @@ class Session:
         self.quiet = self.preparing = False
         self.calls: list[Call] = []
         """The calls of the current case."""
-        self.script = Script()
+        self.log = Log()
         self.exchanges = 0
         self.recordable = True
         self.had_costly_accident = False
@@ -83,7 +83,7 @@ class Session:
         if isinstance(value, Exception):
             self.recordable = False
             raise value
-        self.script.needs[name] = value
+        self.log.needs[name] = value
         return from_plain(value, self.suite.value_classes)
 
     def perform(self, call: Call, step: list[Json], read: Callable[[Json], Any] | None = None) -> Any:
@@ -133,8 +133,8 @@ class Session:
         replies = self.worker.ask({"op": "run", "steps": steps, "order": [0, 1][: len(steps)], "brief": False})
         if not isinstance(replies, list) or len(replies) != len(steps):
             raise wire.Malformed
-        self.script.steps += steps
-        self.script.replies += map(brief, replies)
+        self.log.steps += steps
+        self.log.replies += map(brief, replies)
         return replies[-1]
 
     def _raise_if_failed(self, call: Call, key: tuple[str, bool]) -> None:
@@ -150,7 +150,7 @@ class Session:
                 mistake=binding.mistake if binding and binding.mistake else "missing-member",
             )
         if failure := self.failure_in(reply, self.name_of(call)):
-            self.script.troubles += 1
+            self.log.troubles += 1
             call.result = failure.actual if isinstance(failure.actual, Thrown) else Thrown("Throwable")
             if failure.mistake in COSTLY:
                 self._fatal[key] = failure

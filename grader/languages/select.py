@@ -1,7 +1,6 @@
 """Choose the language and the files to grade. docs/grading.md states the rule."""
 
 import re
-from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.languages import LANGUAGES
@@ -9,6 +8,7 @@ from grader.languages.base import Language, Outline, Place, Selection
 from grader.model.result import Note
 from grader.model.spec import Assignment, ClassSpec, loose
 from grader.model.submission import SourceFile, Submission
+from grader.model.wording import listed
 
 _OLD_COPY = re.compile(r"(?<![a-z])(old(er)?|backups?|bak|copy|orig(inal)?|previous|template|starter)(?![a-z])|~$")
 Rank = tuple[int, ...]
@@ -21,7 +21,7 @@ def select(submission: Submission, assignment: Assignment) -> Selection | None:
         return None
     selection = usable[0].selection()
     for other in usable[1:]:
-        paths = _listed(file.path for file in other.chosen)
+        paths = listed(file.path for file in other.chosen)
         selection.notes.append(Note("chose-file", f"Graded the {selection.language.name.title()} code, not {paths}."))
     return selection
 
@@ -30,13 +30,8 @@ def nothing_found(submission: Submission, assignment: Assignment) -> Note:
     wanted = [f"a class {spec.name}" for spec in assignment.written] + ["a main program"] * assignment.program
     languages = " or ".join(name.title() for name in assignment.provided)
     paths = [*(file.path for file in submission.sources), *submission.others]
-    found = f"Found only {_listed(paths)}." if paths else "The upload is empty."
+    found = f"Found only {listed(paths)}." if paths else "The upload is empty."
     return Note("nothing-to-grade", f"Looked for {', '.join(wanted)} in {languages} source files. {found}")
-
-
-def _listed(paths: Iterable[str], most: int = 12) -> str:
-    names = list(dict.fromkeys(paths))
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _language_of(file: SourceFile) -> str:
@@ -123,7 +118,7 @@ class _Chooser:
         self.chosen.append(best)
         self._ranks.append(ranks[best])
         if others := [file.path for file in ranks if file.text != best.text]:
-            self._notes.append(Note("chose-file", f"Graded {best.path} for {what}, not {_listed(others)}."))
+            self._notes.append(Note("chose-file", f"Graded {best.path} for {what}, not {listed(others)}."))
         return best
 
     def _rank_of(self, file: SourceFile, name: str, work: int) -> Rank:

@@ -1,17 +1,11 @@
 """The end of a class's run, in the terminal."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from grader.model.classroom import ClassReport
+from grader.model.wording import listed
 from grader.report import summary
 from grader.report.terminal import Screen, say
-
-MOST_LISTED = 12
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:MOST_LISTED]) + (f" and {len(names) - MOST_LISTED:,} more" if names[MOST_LISTED:] else "")
 
 
 def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
@@ -24,11 +18,11 @@ def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
     if groups or report.strays or report.remarks:
         say(out, "\nNeeds a person", "bold")
     for heading, rows in groups.items():
-        say(out, f"{heading}: {_listed([row.result.student.id for row, _ in rows])}", "yellow", 2)
+        say(out, f"{heading}: {listed([row.result.student.id for row, _ in rows])}", "yellow", 2)
         for detail in list(dict.fromkeys(detail for _, detail in rows))[:3] if heading == "Grader error" else ():
             say(out, detail, indent=4)
     if report.strays:
-        say(out, f"Files that belong to nobody: {_listed(report.strays)}", "yellow", 2)
+        say(out, f"Files that belong to nobody: {listed(report.strays)}", "yellow", 2)
     for remark in report.remarks:
         say(out, remark, "yellow", 2)
     if mistakes := summary.common_mistakes(report)[:5]:

@@ -98,6 +98,5 @@ def test_outcome(result: Result, item: ItemResult) -> tuple[str, str]:
         return "skipped", "Extra credit that was not attempted."
     if item.not_started:
         return "failure", f"Not started. {item.failures[0].message}"
-    return "error" if item.status == "error" else "failure", result.problem.text if result.problem else describe_item(
-        item
-    )
+    text = result.problem.text if result.problem else describe_item(item)
+    return "error" if item.status == "error" else "failure", text
