@@ -1,14 +1,11 @@
-"""Files that the grader keeps: atomic writes, digests, and a cache that is never trusted blindly."""
+"""Files that the grader keeps: digests, atomic writes and checksums."""
 
 import contextlib
 import functools
 import hashlib
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-
-import platformdirs
 
 from grader.model.errors import InputError
 
@@ -66,29 +63,6 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             partial.unlink()
 
 
-def wanted_cache_folder() -> Path:
-    return Path(os.path.abspath(os.environ.get("PROPGRADE_CACHE") or platformdirs.user_cache_dir("propgrade")))
-
-
-def cache_folder() -> Path:
-    """The user's cache, or a private temporary folder when that cannot be written."""
-    return _writable_folder(wanted_cache_folder())
-
-
-@functools.cache
-def _writable_folder(folder: Path) -> Path:
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):
-            return folder.resolve()
-    global _stand_in  # Holding it keeps the folder until this process ends.
-    _stand_in = tempfile.TemporaryDirectory(prefix="propgrade-cache-", ignore_cleanup_errors=True)
-    return Path(_stand_in.name).resolve()
-
-
-_stand_in: "tempfile.TemporaryDirectory[str] | None" = None
-
-
 def read_checked(path: Path) -> bytes | None:
     """What `write_checked` wrote there, unless it is absent or fails its checksum."""
     try:
@@ -101,12 +75,3 @@ def read_checked(path: Path) -> bytes | None:
 
 def write_checked(path: Path, content: bytes) -> None:
     write_atomically(path, digest([path.name, content]).encode() + content)
-
-
-def read_cached(key: str) -> bytes | None:
-    return read_checked(cache_folder() / "entries" / key)
-
-
-def write_cached(key: str, content: bytes) -> None:
-    with contextlib.suppress(OSError):  # A full disk makes grading slower, not wrong.
-        write_checked(cache_folder() / "entries" / key, content)

@@ -213,3 +213,15 @@ def test_lateness_and_what_is_assumed(submitted, flagged, policy, points, assume
 def test_a_due_time_needs_a_time_and_a_zone(text):
     with pytest.raises(InputError, match="zone"):
         parse_time(text)
+
+
+@pytest.mark.parametrize("stamp", ["2031_02_14", "14_2_2031", "20310214_2107_final"])
+def test_folders_with_dates_in_their_names_are_not_taken_for_canvas(stamp):
+    download = read({f"ada_{stamp}/a.py": "a", f"bao_{stamp}/a.py": "b"})
+    assert [upload.enrolled.student.id for upload in download.uploads] == [f"ada_{stamp}", f"bao_{stamp}"]
+
+
+def test_a_canvas_class_may_upload_only_zips():
+    inner = write_zip(io.BytesIO(), {"a.py": "a"}).getvalue()
+    download = read({"ada_2031_99001_lab_1_2_a.zip": inner, "bao_12_99002_lab.zip": inner})
+    assert [upload.enrolled.student.id for upload in download.uploads] == ["12", "2031"]

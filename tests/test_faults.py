@@ -10,9 +10,9 @@ import pytest
 from support import ROOT, edit, files_in, grade, in_high_card, lost, run, variant, write
 
 from grader.api import Result, render_html
+from grader.cache import cache_folder
 from grader.judge.pool import cores
 from grader.languages.worker import Worker
-from grader.storage import cache_folder
 
 TOOLBOX = ROOT / "docs/examples/toolbox"
 KEYS = "ref class new args map set float other raised accident message trace missing watched printed alias fields"

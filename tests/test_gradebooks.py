@@ -56,6 +56,7 @@ def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster=""):
         (CANVAS, "Gradescope", "0071", "lab 3 (77)", "cp1252", "17.50"),
         (CANVAS.replace(",", ";").replace(".", ","), "Canvas", "11", "Lab 3", "utf-8", "17,50"),
         (MOODLE, "Moodle", "11", "Grade", "utf-8-sig", "17.50"),
+        (MOODLE.replace("Status", "Username"), "Moodle", "11", "Grade", "utf-8", "17.50"),
         (GERMAN, "Moodle", "11", "Bewertung", "cp1252", "17,50"),
         (BLACKBOARD, "Blackboard", "ada", "Lab 3", "utf-16", "17.50"),
         (BRIGHTSPACE, "student folders or zips", "ADA", "Lab 3", "utf-8", "17.50"),

@@ -184,7 +184,9 @@ def test_hidden_checks_stay_with_the_instructor(secretive, tmp_path):
     assert not HIDDEN_WORDS.search(shown + json.dumps(own))
 
     write(work, {".propgrade/assignment/checks.py": "raise SystemExit"})
+    write(tmp_path / "class", {"bao.zip": "damaged"})
     grade_class(tmp_path / "class", tmp_path / "out", assignment=secretive)
+    assert not HIDDEN_WORDS.search((tmp_path / "out/reports/bao.html").read_text())
     assert json.loads((tmp_path / "out/results/ada.json").read_text())["score"] == 7
     assert not HIDDEN_WORDS.search((tmp_path / "out/reports/ada.html").read_text())
     grade_class(tmp_path / "class", tmp_path / "out", "--reveal-hidden", assignment=secretive)

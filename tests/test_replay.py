@@ -1,10 +1,13 @@
 import json
+import os
 import shutil
 
-from support import edit, files_in, grade, grader_for, run, variant, write
+from support import COUNT, edit, files_in, grade, grader_for, run, variant, write
 
+from grader.assignment.load import load_assignment
+from grader.cache import cache_folder, read_cached
+from grader.judge.plan import Plan
 from grader.languages.worker import Worker
-from grader.storage import cache_folder
 
 TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
 
@@ -39,3 +42,15 @@ def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):
     monkeypatch.setenv("PROPGRADE_CACHE", str(tmp_path))
     result = grade(variant("no-space"), only=["to-string", "constructor"], cache=True)
     assert [item.points for item in result.items] == [10, 0]
+
+
+def test_a_change_to_the_checks_sweeps_what_has_long_been_unused(tmp_path, monkeypatch):
+    monkeypatch.setenv("PROPGRADE_CACHE", str(tmp_path))
+    unused, used = "a" * 64, "b" * 64
+    write(tmp_path, {f"entries/{unused}": "", f"entries/{used}": "", f"java/{unused}.jsa": "", "java/Mine.java": ""})
+    for path in tmp_path.glob("*/*"):
+        os.utime(path, (0, 0))
+    read_cached(used)
+    Plan(load_assignment(COUNT), cache=True)
+    old = {path.name for path in tmp_path.glob("*/*") if path.stat().st_mtime == 0}
+    assert old == {used, "Mine.java"}

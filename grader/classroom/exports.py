@@ -68,12 +68,14 @@ def _platform(table: Table, row: int) -> str | None:
         return "Canvas"
     if "end-of-line indicator" in folded or "orgdefinedid" in folded:
         return "Brightspace"
+    if "identifier" in folded:  # Before Blackboard, since a site can add usernames to the worksheet.
+        return "Moodle"
     if len(headings) > 2 and ("username" in folded or any(map(_BLACKBOARD_COLUMN.fullmatch, headings))):
         return "Blackboard"
     # Moodle's headings follow the language, but each row starts with one word and the participant's number.
     starts = {re.sub(r"\d+$", "#", table.cell(later, 0)) for later in range(row + 1, len(table.rows))}
     worksheet = len(starts) == 1 and re.fullmatch(r"\D+#", min(starts)) and sum(map(bool, headings)) > 4
-    return "Moodle" if "identifier" in folded or worksheet else None
+    return "Moodle" if worksheet else None
 
 
 def _identity(platform: str, folded: list[str]) -> tuple[list[int], list[int]]:

@@ -48,11 +48,24 @@ _CANVAS = (
 )
 
 
+_DATE_OR_TIME = re.compile(r"^\D*\d*\D*_(\d\d?_\d\d?|20\d\d_\d\d?|20\d{6}_\d{4,6})_")
+
+
 def canvas(entries: Sequence[Entry]) -> Iterator[Claim]:
-    for entry in entries:
-        if found := _CANVAS[0].fullmatch(entry.path) or _CANVAS[1].fullmatch(entry.path):
-            name = found["name"] or found["id"]
-            yield Claim(entry, found["file"] or found["page"], found["id"], name, late=bool(found["late"]))
+    matches = ((entry, _CANVAS[0].fullmatch(entry.path) or _CANVAS[1].fullmatch(entry.path)) for entry in entries)
+    found = [(entry, match) for entry, match in matches if match]
+    if not _only_dated([match for _, match in found]):
+        for entry, match in found:
+            name = match["name"] or match["id"]
+            yield Claim(entry, match["file"] or match["page"], match["id"], name, late=bool(match["late"]))
+
+
+def _only_dated(matches: Sequence[re.Match[str]]) -> bool:
+    """Folders or zips such as `ada_2031_02_14.zip`, which would all become the upload of one user 2031."""
+    return all(
+        match["file"] and re.search(r"/|\.zip$", match["file"], re.IGNORECASE) and _DATE_OR_TIME.search(match[0])
+        for match in matches
+    )
 
 
 _MOODLE = re.compile(r"([^/]*?)_(?:(\d+)_|_?)assignsubmission_[a-z]+_?/?(.*)", re.DOTALL)

@@ -14,11 +14,12 @@ from hypothesis.errors import HypothesisException
 
 from grader.assignment.declarations import Check
 from grader.assignment.suite import Suite, blame
+from grader.cache import cache_folder
 from grader.judge.cases import Case, Saved, fingerprint, format_cases, out_of_date, read_cases
 from grader.judge.plain import compact, to_plain
 from grader.model.errors import InputError
 from grader.model.spec import Assignment
-from grader.storage import cache_folder, write_atomically
+from grader.storage import write_atomically
 
 SEARCH_TRIES = 300
 _ENTROPY_BYTES = 2048

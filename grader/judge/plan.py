@@ -6,9 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from grader.assignment.suite import Suite, load_suite
+from grader.cache import read_cached, sweep, write_cached
 from grader.judge.cases import Case, cases_for
 from grader.model.spec import Assignment, Item
-from grader.storage import digest, engine_digest, read_cached, write_cached
+from grader.storage import digest, engine_digest
 
 
 class Planned(Struct, frozen=True):
@@ -35,6 +36,7 @@ class Plan:
             summary = self._summarise()
             if cache:
                 write_cached(key, msgspec.json.encode(summary))
+                sweep()
         self.checks, self.value_classes = summary.checks, summary.value_classes
 
     def checks_of(self, item: Item) -> list[Planned]:

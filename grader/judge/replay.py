@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec import Struct
 
+from grader.cache import read_cached, write_cached
 from grader.languages.worker import Worker
 from grader.model.calls import Json
 from grader.model.spec import Assignment
 from grader.sandbox.process import Stopped
-from grader.storage import digest, engine_digest, read_cached, write_cached
+from grader.storage import digest, engine_digest
 
 MAX_RECORDINGS = 24
 MAX_ANSWERS = 64

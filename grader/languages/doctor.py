@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
+from grader.cache import cache_folder, wanted_cache_folder
 from grader.languages.java.compiler import Compiler, Options
 from grader.languages.python.prepare import python_launch
 from grader.model.errors import GraderError, MissingTool
 from grader.model.spec import Limits
 from grader.sandbox.launcher import ALWAYS, Launcher
-from grader.storage import cache_folder, wanted_cache_folder
 
 _PROTECTIONS = {
     "landlock": (

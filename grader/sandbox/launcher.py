@@ -16,9 +16,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from grader.cache import cache_folder
 from grader.model.errors import GraderError, InputError
 from grader.sandbox.process import PortableProcess, Process, Stopped
-from grader.storage import PACKAGE, cache_folder
+from grader.storage import PACKAGE
 
 ALWAYS = ("cpu-time", "wall-time", "memory", "output", "clean-environment")
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache", "/nix/store")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from grader.storage import cache_folder, digest, read_cached, write_atomically, write_cached
+from grader.cache import cache_folder, in_use, read_cached, write_cached
+from grader.storage import digest, write_atomically
 
 _SOURCE = """package submission; import java.util.*;
 class Box { int[] slots = new int[2]; int at(int i) { for (int s : slots) if (s > i) return s; return slots[i]; } }"""
@@ -25,7 +26,7 @@ def archives(commands: dict[str, list[str]], jar: Path) -> dict[str, Path]:
     # The JVM ignores an archive once the jar has been written again.
     key = digest([*commands["Compiler"], str(Path(commands["Compiler"][0]).stat().st_mtime), str(jar.stat().st_mtime)])
     names = dict(zip(commands, (read_cached(key) or b"").decode().split(), strict=False))
-    paths = {kind: cache_folder() / "java" / f"{name}.jsa" for kind, name in names.items()}
+    paths = {kind: in_use(cache_folder() / "java" / f"{name}.jsa") for kind, name in names.items()}
     if read_cached(key) is not None and all(
         path.is_file() and digest([path.read_bytes()]) == path.stem for path in paths.values()
     ):

@@ -12,10 +12,11 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.cache import cache_folder, in_use, read_cached, write_cached
 from grader.languages.java.archives import archives
 from grader.model.errors import GraderError, MissingTool
 from grader.sandbox.launcher import Launch
-from grader.storage import PACKAGE, cache_folder, digest, read_cached, write_atomically, write_cached
+from grader.storage import PACKAGE, digest, write_atomically
 
 OLDEST = 17
 ADVICE = (
@@ -94,7 +95,7 @@ def worker_jar(jdk: Jdk) -> Path:
     jar = cache_folder() / "java" / f"{digest([content])[:20]}.jar"
     if not jar.is_file() or jar.read_bytes() != content:
         write_atomically(jar, content)
-    return jar
+    return in_use(jar)
 
 
 def _build(jdk: Jdk, sources: list[Path]) -> bytes:
