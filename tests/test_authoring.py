@@ -227,3 +227,82 @@ def test_assume_is_silent_and_a_check_that_cannot_be_set_up_names_the_cause(bask
     assert done.stderr == ""
     assert "This needs a method that fails total." in done.stdout
     assert "could not be set up, because something that it needs does not work. add threw NameError" in done.stdout
+
+
+PURSE = {
+    "assignment.toml": """format = 1
+id = "purse"
+title = "A purse"
+points = 4
+program = true
+items = [
+    { id = "empty", title = "Empty", points = 1 },
+    { id = "filled", title = "Filled", points = 1 },
+    { id = "many", title = "Many", points = 1 },
+    { id = "luck", title = "Luck", points = 1 },
+]
+[classes.Purse]
+constructor = ["Purse()", "Purse(int coins)"]
+methods = ["int add()", "int add(int coins)"]
+[classes.Luck]
+methods = ["static int find(int most)"]
+""",
+    "checks.py": '''from grader.author import Called, check, expect
+@check("empty")
+def empty(student):
+    """Empty"""
+    expect(student.Purse().add(), 1)
+@check("filled")
+def filled(student):
+    """Filled"""
+    expect(student.Purse(4).add(), 5)
+@check("many")
+def many(student):
+    """Many"""
+    expect(student.Purse().add(7), 7)
+@check("luck")
+def luck(student):
+    """Luck"""
+    run = student.run_main(script={"Luck.find": lambda run, call: 42})
+    expect([(event.arguments, event.result) for event in run.events if isinstance(event, Called)], [([3], 42)])
+    expect(run.printed(), "42\\n")
+''',
+    "python/purse.py": """class Purse:
+    def __init__(self, coins=0):
+        self.coins = coins
+    def add(self, coins=1):
+        self.coins += coins
+        return self.coins
+def find(most):
+    return most
+print(find(3))
+""",
+    "java/Purse.java": """public class Purse {
+    private int coins;
+    Purse() { }
+    Purse(int coins) { this.coins = coins; }
+    int add() { return ++coins; }
+    int add(int more) { return coins += more; }
+}
+class Luck {
+    static int find(int most) { return most; }
+    public static void main(String[] args) { System.out.println(find(3)); }
+}
+""",
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "edits", "loses"),
+    [
+        ("python", (), ""),
+        ("python", ("self, coins=0):", "self):\n        coins = 0"), "filled"),
+        ("java", (), ""),
+        ("java", ("    Purse() { }\n", ""), "empty many"),
+        ("java", ("add(int more)", "add(itn more)"), "many"),
+        ("java", ("    int add()", "    int add(int twin) { return 0; }\n    int add()"), "many"),
+    ],
+)
+def test_each_overload_is_judged_apart_and_a_plain_function_can_be_scripted(tmp_path, language, edits, loses):
+    assert run("cases", write(tmp_path, PURSE)).returncode == 0
+    assert lost(grade(edit(files_in(tmp_path, language), *edits), tmp_path)) == set(loses.split())

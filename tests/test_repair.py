@@ -78,3 +78,19 @@ def test_damaged_tokens_never_break_the_grader(language):
     ]
     assert not any(result.undecided for result in results)
     assert sum(result.score > 0 for result in results) >= 30
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        edit(JAVA, "int best = 0;", "int best = 0", LAST, LAST[:-2] + "    private Crad spare;\n}\n"),
+        {
+            "hand.py": edit(PYTHON, "        best = 0\n", "        best = = 0\n")["hand.py"]
+            + "class Spare\n    pass\ndef f(): pass\nclass B(:\n  def g(self): pass"
+        },
+    ],
+    ids=["java", "python"],
+)
+def test_a_zero_names_the_error_that_could_not_be_set_aside(files):
+    first, _, blocker = grade(files).problem.text.partition("Another error (line ")
+    assert ("best = " in first, "not confined" in blocker) == (True, True)

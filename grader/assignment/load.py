@@ -25,7 +25,7 @@ DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 
 class _Class(Struct, forbid_unknown_fields=True):
     provided: bool = False
-    constructor: str = ""
+    constructor: str | list[str] = []
     fields: list[str] = []
     methods: list[str] = []
     name_contains: dict[str, str] = {}
@@ -153,26 +153,34 @@ def _check_items(toml: TomlFile, file: _File) -> None:
 
 
 def _class_spec(toml: TomlFile, name: str, table: _Class) -> ClassSpec:
-    members: dict[str, Member] = {}
-    declarations = [("constructor", table.constructor)] if table.constructor else []
+    members: list[Member] = []
+    constructors = [table.constructor] if isinstance(table.constructor, str) else table.constructor
+    declarations = [("constructor", text) for text in constructors]
     declarations += [("field", text) for text in table.fields] + [("method", text) for text in table.methods]
     for kind, text in declarations:
         try:
             member = parse_member(name, kind, text)  # type: ignore[arg-type]
         except ValueError as error:
             raise toml.error(str(error), key(name), re.escape(text)) from None
-        if member.name in members:
-            message = f'{name} declares "{member.name}" twice. Declare each name once.'
+        namesakes = [other for other in members if other.name == member.name]
+        # Python has no overloads, so only the number of arguments can tell two apart in both languages.
+        if any(other.kind != kind or len(other.parameters) == len(member.parameters) for other in namesakes):
+            message = f'{name} declares "{member.name}" twice. Overloads need different numbers of parameters.'
             raise toml.error(message, key(name), re.escape(text))
-        members[member.name] = member
-    for method, text in table.name_contains.items():
-        if method not in members:
-            raise toml.error(f'{name} has no method "{method}". {nearest(method, members)}', key("name_contains"))
-        members[method] = msgspec.structs.replace(members[method], name_contains=text)
-    for attribute in table.properties:
-        for method in members.keys() & {verb + attribute[:1].upper() + attribute[1:] for verb in ("get", "set", "is")}:
-            members[method] = msgspec.structs.replace(members[method], attribute=attribute)
-    return ClassSpec(name, tuple(members.values()), table.provided)
+        members.append(msgspec.structs.replace(member, overload=bool(namesakes)))
+    names = [member.name for member in members]
+    for method in sorted(table.name_contains.keys() - names):
+        raise toml.error(f'{name} has no method "{method}". {nearest(method, names)}', key("name_contains"))
+    attributes = {
+        verb + word[:1].upper() + word[1:]: word for word in table.properties for verb in ("get", "set", "is")
+    }
+    complete = (
+        msgspec.structs.replace(
+            member, name_contains=table.name_contains.get(member.name, ""), attribute=attributes.get(member.name, "")
+        )
+        for member in members
+    )
+    return ClassSpec(name, tuple(complete), table.provided)
 
 
 def _provided(toml: TomlFile, folder: Path, classes: tuple[ClassSpec, ...]) -> tuple[SourceFile, ...]:

@@ -66,12 +66,13 @@ class _Calls:
         return [self.unwrap(part) for part in value] if isinstance(value, list | tuple) else value
 
     def invoke(self, member: Member, target: Ref | None, given: tuple[Any, ...], watch: bool = False) -> Any:
+        member = self.members.get(f"{member.key}/{len(given)}", member)
         if len(given) != len(member.parameters):
             raise TypeError(f"{member.key} is declared with {len(member.parameters)} parameters, not {len(given)}")
         arguments = tuple(map(self.unwrap, given))
         if member.kind == "constructor":
             call = Call("new", member.owner, member, None, arguments)
-            return self.wrap(self.session.perform(call, ["new", member.owner, wire.encode(arguments)]))
+            return self.wrap(self.session.perform(call, ["new", member.owner, wire.encode(arguments), member.key]))
         call = Call("call", member.owner, member, target, arguments, watched=watch)
         step = ["call", target and target.number, member.key, wire.encode(arguments), watch]
         if not watch:

@@ -40,9 +40,12 @@ def set_aside(
     return repair(file, error, action, lines, f"{indent}{comment} {name} was set aside", name)
 
 
-def beyond_repair(file: SourceFile, error: CompileError, allowed: bool) -> Repair:
+def beyond_repair(file: SourceFile, error: CompileError, allowed: bool, blocker: CompileError | None = None) -> Repair:
+    """`error` is the compiler's first. `blocker` is what was left when the methods had been set aside."""
+    elsewhere = blocker and blocker.line != error.line
+    which = f"Another error (line {blocker.line}: {blocker.message})" if blocker and elsewhere else "The error"
     action = (
-        "The error is not confined to a method, so the file cannot be graded without guessing what was meant."
+        f"{which} is not confined to a method, so the file cannot be graded without guessing what was meant."
         if allowed
         else "Repair is turned off for this assignment, so the file cannot be graded."
     )

@@ -40,10 +40,12 @@ class Member(Struct, frozen=True):
     """Any method whose name contains this text serves as well."""
     attribute: str = ""
     """In Python, a public attribute of this name serves in place of this getter or setter."""
+    overload: bool = False
+    """An earlier member has this name too, and another number of parameters."""
 
     @property
     def key(self) -> str:
-        return f"{self.owner}.{self.name}"
+        return f"{self.owner}.{self.name}" + f"/{len(self.parameters)}" * self.overload
 
 
 class ClassSpec(Struct, frozen=True):

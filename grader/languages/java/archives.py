@@ -17,7 +17,12 @@ _BINDINGS = {
     "Box.at": {"how": "method", "name": "at", "identity": " int", "void": False},
     "Box.slots": {"how": "field", "name": "slots"},
 }
-_STEPS = [["begin"], ["new", "Box", []], *(["call", 0, "Box.at", [i], False] for i in (0, 9)), ["get", 0, "Box.slots"]]
+_STEPS = [
+    ["begin"],
+    ["new", "Box", [], "Box.Box"],
+    *(["call", 0, "Box.at", [i], False] for i in (0, 9)),
+    ["get", 0, "Box.slots"],
+]
 _STEPS += [["fields", 0, "Box"]]
 
 

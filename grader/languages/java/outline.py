@@ -75,6 +75,11 @@ def method_name(header: str) -> str:
     return words[min(1, len(words) - 1)] if words else ""
 
 
+def parameter_count(header: str) -> int:
+    parameters = re.sub(r"<[^()]*?>+", "", _ANNOTATION.sub(" ", header).partition("(")[2].partition(")")[0])
+    return parameters.count(",") + 1 if parameters.strip() else 0
+
+
 def spans(masked: str) -> tuple[list[Span], list[Span]]:
     """The classes and the methods, going by the braces. Classes inside methods are part of those."""
     partners = closing_braces(masked)

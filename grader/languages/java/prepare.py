@@ -103,7 +103,7 @@ def _compile(
             first = CompileError(1, "The compiler could not finish with this code.")
             first = mender.error(errors[0]) if errors else first
             if not broken or not any(re.search(rf"\b{lost}\b", first.message) for lost in lost_classes):
-                broken.append(repairs.beyond_repair(mender.file, mender.first_error or first, may_repair))
+                broken.append(repairs.beyond_repair(mender.file, mender.first_error or first, may_repair, first))
             lost_classes.update(outline(mender.file).classes)
             del menders[name]
     return Compiled(), broken

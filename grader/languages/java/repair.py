@@ -6,7 +6,7 @@ from collections.abc import Collection
 from grader.languages import repairs
 from grader.languages.java.braces import Damage, damages
 from grader.languages.java.compiler import Diagnostic
-from grader.languages.java.outline import Span, line_at, mask, spans
+from grader.languages.java.outline import Span, line_at, mask, parameter_count, spans
 from grader.languages.java.packages import PACKAGE
 from grader.languages.repairs import CompileError
 from grader.model.result import Repair
@@ -27,7 +27,7 @@ class Mender:
         self.first_error: CompileError | None = None
         self.removed: set[str] = set()
         """Methods whose very header is gone, so that their callers cannot compile either."""
-        self._declared = {(member.owner, member.name): member for member in declared if member.kind != "field"}
+        self._declared = [member for member in declared if member.kind != "field"]
         self._tries: dict[int, int] = {}
 
     def error(self, diagnostic: Diagnostic) -> CompileError:
@@ -57,9 +57,7 @@ class Mender:
         for method, diagnostic in list(broken.items()):
             if diagnostic.code.endswith("already.defined") and diagnostic.offset < method.brace:
                 # Which of two definitions was meant would be a guess.
-                broken |= {
-                    twin: diagnostic for twin in methods if (twin.name, twin.owner) == (method.name, method.owner)
-                }
+                broken |= {twin: diagnostic for twin in methods if _identity(twin, masked) == _identity(method, masked)}
         for method, diagnostic in sorted(broken.items(), key=lambda pair: -pair[0].start):
             cause = next((name for name in sorted(gone) if re.search(rf"\b{name}\b", diagnostic.message)), "")
             in_header = method.start <= diagnostic.offset <= method.brace
@@ -70,7 +68,9 @@ class Mender:
         """First keep the student's header, then try the declared one, and at last leave the method out."""
         first_line = line_at(self.text, method.start)
         tried = self._tries.get(first_line, 0)
-        declared = self._declared.get((method.owner, method.name))
+        namesakes = [member for member in self._declared if (member.owner, member.name) == (method.owner, method.name)]
+        count = parameter_count(mask(self.text)[method.start : method.brace])
+        declared = min(namesakes, key=lambda member: abs(len(member.parameters) - count), default=None)
         step = self._tries[first_line] = max(tried + 1, 2 if in_header else 1)
         body = f'{{ throw {_SET_ASIDE}("{cause or method.name}"); }}'
         if step == 1:
@@ -122,6 +122,10 @@ class Mender:
     def _replace(self, start: int, end: int, new: str) -> None:
         lost_lines = self.text.count("\n", start, end) - new.count("\n")
         self.text = self.text[:start] + new + "\n" * lost_lines + self.text[end:]
+
+
+def _identity(method: Span, masked: str) -> tuple[str, str, int]:
+    return method.owner, method.name, parameter_count(masked[method.start : method.brace])
 
 
 def signature(member: Member, named: bool = False) -> str:

@@ -30,13 +30,13 @@ def prepare(selection: Selection, preparation: Preparation) -> Program:
     )
     texts = {}
     for file in selection.files:
-        if not (error := first_error(file.text)):
-            texts[file] = file.text
-        elif assignment.policy.repair and (mended := repaired(file)):
-            texts[file] = mended[0]
-            program.repairs += mended[1]
+        error = first_error(file.text)
+        text, done = repaired(file) if error and assignment.policy.repair else (file.text, [])
+        if error and (blocker := first_error(text)):
+            program.broken.append(repairs.beyond_repair(file, error, assignment.policy.repair, blocker))
         else:
-            program.broken.append(repairs.beyond_repair(file, error, assignment.policy.repair))
+            texts[file] = text
+            program.repairs += done
     with warnings.catch_warnings(action="ignore"):
         trees = {file: ast.parse(text) for file, text in texts.items()}
     paths = {file.path for file in texts}

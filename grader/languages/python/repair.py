@@ -27,11 +27,10 @@ def first_error(text: str, offset: int = 0) -> CompileError | None:
     return None
 
 
-def repaired(file: SourceFile) -> tuple[str, list[Repair]] | None:
-    """The text with the same line numbers, and what was done; None if the damage is not confined."""
+def repaired(file: SourceFile) -> tuple[str, list[Repair]]:
+    """The text with the same line numbers, and what was done. Damage that is not confined to methods remains."""
     mender = _Mender(file)
-    text = mender.mend()
-    return None if first_error(text) else (text, mender.repairs)
+    return mender.mend(), mender.repairs
 
 
 class _Mender:

@@ -88,12 +88,15 @@ final class Arguments {
         return () -> constructor.newInstance(build(builders));
     }
 
-    /** The declared constructor; for a provided class, the one with that many parameters. */
+    /** The declared constructor with that many parameters; for a provided class, any such. */
     private Constructor<?> constructor(String className, int count) {
-        if (members.find(className + "." + className) instanceof Constructor<?> declared) return declared;
-        if (program.written().contains(className)) return null;
         Constructor<?> found = constructors.get(className);
         if (found != null && found.getParameterCount() == count) return found;
+        String first = className + "." + className;
+        for (String key : List.of(first, first + "/" + count)) {
+            if (members.find(key) instanceof Constructor<?> own && own.getParameterCount() == count) return own;
+        }
+        if (program.written().contains(className)) return null;
         for (Constructor<?> candidate : program.owner(className).getDeclaredConstructors()) {
             boolean copies = count == 1 && List.of(candidate.getParameterTypes()).contains(program.owner(className));
             if (candidate.getParameterCount() == count && !copies) {

@@ -66,7 +66,7 @@ final class Steps {
         if (step.get(1) instanceof String className) {
             if (program.owner(className) == null) return () -> MISSING;
             if (action.equals("blank")) return () -> blank(program.owner(className));
-            if (members.find(className + "." + className) == null) return () -> MISSING;
+            if (members.find((String) step.get(3)) == null) return () -> MISSING;
             return arguments.construction(className, Json.list(step.get(2)))::build;
         }
         int target = step.get(1) == null ? -1 : ((Long) step.get(1)).intValue();

@@ -31,13 +31,20 @@ class Dialogue:
         self._building = False
 
     def run(self, request: dict[str, Any], program: dict[str, Any], bindings: dict[str, Any]) -> None:
-        def wrap_methods(cls: type) -> None:
-            for key in request["record"]:
-                place = program["classes"].get(key.partition(".")[0])
-                if key in bindings and place and place["name"] == cls.__name__:
-                    self._wrap(cls, bindings[key]["name"], key, key in request["script"])
+        recorded = [(key, program["classes"][key.partition(".")[0]]) for key in request["record"] if key in bindings]
 
-        self._modules.on_class = wrap_methods
+        def wrap_methods(cls: type) -> None:
+            for key, place in recorded:
+                if place["name"] == cls.__name__:
+                    self._wrap_method(cls, bindings[key]["name"], key, key in request["script"])
+
+        def wrap_function(path: str, function: Any) -> Any:
+            for key, place in recorded:
+                if place == {"path": path, "name": ""} and bindings[key]["name"] == getattr(function, "__name__", ""):
+                    return self._recording(function, key, key in request["script"], implicit=0, static=True)
+            return function
+
+        self._modules.on_class, self._modules.on_function = wrap_methods, wrap_function
         self._output.kept, self._output.on_line = bytearray(), self._pass_on_line
         streams.install(self._output, lambda: self._ask("line").get("line"))
         outcome = {}
@@ -47,22 +54,27 @@ class Dialogue:
             outcome = describe_error(error, self._modules.files, brief=False)
         self._ask("end", **outcome)
 
-    def _wrap(self, cls: type, name: str, key: str, scripted: bool) -> None:
+    def _wrap_method(self, cls: type, name: str, key: str, scripted: bool) -> None:
         found = inspect.getattr_static(cls, name, None)
         real = getattr(found, "__func__", found)
         if not isinstance(real, FunctionType):
             return
         static = not isinstance(found, FunctionType)
+        recording = self._recording(real, key, scripted, implicit=not isinstance(found, staticmethod), static=static)
+        aliases = [other for other, value in vars(cls).items() if value is found]
+        for alias in {name, *aliases}:
+            setattr(cls, alias, type(found)(recording) if static else recording)
+
+    def _recording(self, real: Any, key: str, scripted: bool, *, implicit: int, static: bool) -> Any:
+        """`implicit` counts the leading arguments, self or cls, that the caller did not write."""
 
         @functools.wraps(real)
         def recording(*arguments: Any, **keywords: Any) -> Any:
             result = real(*arguments, **keywords)
-            given = [*arguments[not isinstance(found, staticmethod) :], *keywords.values()]
+            given = [*arguments[implicit:], *keywords.values()]
             return self._returned(key, None if static else arguments[0], given, result, scripted)
 
-        aliases = [other for other, value in vars(cls).items() if value is found]
-        for alias in {name, *aliases}:
-            setattr(cls, alias, type(found)(recording) if static else recording)
+        return recording
 
     def _returned(self, key: str, receiver: Any, arguments: list[Any], result: Any, scripted: bool) -> Any:
         if self._building:

@@ -24,17 +24,23 @@ def _loose(name: str) -> str:
 class Unit:
     """One file, compiled but not run."""
 
-    def __init__(self, file: dict[str, Any], folder: str) -> None:
+    def __init__(self, file: dict[str, Any], folder: str, has_declared_functions: bool) -> None:
         self.path: str = file["path"]
         self.module_name: str = file["module"]
         self.provided: bool = file["provided"]
         self.filename = f"{folder}/{file['number']}/{self.module_name}.py"
         self._text: str = file["text"]
         self._skipped = set(file["skip"])
+        self._has_declared_functions = has_declared_functions
 
     @cached_property
     def _tree(self) -> ast.Module:
-        return ast.parse(self._text, self.filename)
+        tree = ast.parse(self._text, self.filename)
+        for node in tree.body if self._has_declared_functions else ():
+            if isinstance(node, ast.FunctionDef):  # Functions have no hook like __build_class__, so this makes one.
+                hook = ast.copy_location(ast.Name("__on_function__", ast.Load()), next(iter(node.decorator_list), node))
+                node.decorator_list.insert(0, hook)
+        return tree
 
     @cached_property
     def whole(self) -> CodeType:
@@ -80,6 +86,7 @@ class Modules:
         self.files = {unit.filename: unit.path for unit in units if not unit.provided}
         self.load_errors: list[dict[str, Any]] = []
         self.on_class: Callable[[type], None] = lambda cls: None
+        self.on_function: Callable[[str, Any], Any] = lambda path, function: function
         self._builtins = vars(builtins) | {
             "__import__": self._import,
             "__build_class__": self._build_class,
@@ -104,6 +111,7 @@ class Modules:
     def _new_module(self, unit: Unit, name: str) -> ModuleType:
         module = self._loaded[unit.path] = ModuleType(name)
         vars(module).update(__builtins__=self._builtins, __file__=unit.filename)
+        vars(module)["__on_function__"] = lambda function: self.on_function(unit.path, function)
         if name not in sys.stdlib_module_names or name == "__main__":
             sys.modules[name] = module  # dataclasses and typing look a class's module up there.
         return module

@@ -61,7 +61,8 @@ class Worker:
         self._program = program = channel.receive()
         os.environ.clear()
         warnings.simplefilter("ignore")
-        self._units = [Unit(file, os.getcwd()) for file in program["files"]]
+        plain = {place["path"] for place in program["classes"].values() if not place["name"]}
+        self._units = [Unit(file, os.getcwd(), file["path"] in plain) for file in program["files"]]
         self._paths = {unit.filename: unit.path for unit in self._units if not unit.provided}
         time.sleep = skip_pause  # type: ignore[assignment]
         for unit in (unit for unit in self._units if not unit.provided):

@@ -50,8 +50,8 @@ class Steps:
 
         return begin
 
-    def _new(self, class_name: str, arguments: list[Any]) -> Step:
-        if f"{class_name}.{class_name}" not in self._bindings:
+    def _new(self, class_name: str, arguments: list[Any], key: str) -> Step:
+        if key not in self._bindings:
             return lambda: MISSING
         build, encode = self._values.builder({"new": class_name, "args": arguments}), self._values.encode
         return lambda: encode(build())
