@@ -113,6 +113,23 @@ def test_a_rerun_grades_only_what_changed_and_rebuilds_what_is_damaged(unbroken,
     assert "holds the results of count" in refusal("class", download, "-a", "hand", "--out", out)
 
 
+def test_a_stopped_regrade_hides_no_move(unbroken, tmp_path):
+    download, out = (shutil.copytree(unbroken / name, tmp_path / name) for name in ("class", "out"))
+    write(download, {"s01/count.py": RIGHT})
+    (out / "index.html").unlink()
+    (out / "index.html").mkdir()
+    assert "index.html" in refusal("class", download, "-a", COUNT, "--out", out)
+    (out / "index.html").rmdir()
+    assert "s01 (s01): 6 -> 14" in grade_class(download, out)
+
+
+def test_an_override_of_a_refused_upload_is_flagged_after_a_new_one(tmp_path):
+    download, out = write(tmp_path / "class", {"ada/lab.7z": "?", "bao/lab.7z": "?"}), tmp_path / "out"
+    grade_class(download, out)
+    assert run("override", out, "ada", "poem", "0").returncode == 0
+    assert "older upload: ada" in grade_class(write(download, {"ada/count.py": RIGHT}), out)
+
+
 def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_path):
     from distributed import LocalCluster
 
@@ -168,6 +185,9 @@ def test_overrides_and_policy_survive_regrades_and_reach_the_gradebook(tmp_path)
     assert "counted as one day" in grade_class(download, out, *options)
     assert (out / "gradebook.csv").read_text() == export.replace("12,A,", "12,A,30.00")
 
+    assert "would overwrite" in refusal(
+        "class", download, "-a", COUNT, "--out", out, "--gradebook", out / "gradebook.csv", "--column", "Lab"
+    )
     assert "worth 0 to 2" in refusal("override", out, "11", "poem", "3")
     assert "undecided -> 8.5" in run("override", out, "11", "poem", "1", "--comment", "<b>Half</b> a poem.").stdout
     assert "Ada,11,A,85.00" in (out / "gradebook.csv").read_text()

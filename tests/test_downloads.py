@@ -4,15 +4,18 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write, write_zip
+from support import COUNT, RIGHT, WRONG, write, write_zip
 
+from grader.assignment.load import load_assignment
 from grader.classroom.folder import file_names
 from grader.classroom.lateness import late_penalty
+from grader.intake.archives import zip_entries
 from grader.intake.download import read_download, split
-from grader.intake.entries import Entry, zip_entries
+from grader.intake.entries import Entry
 from grader.intake.upload import read_entries
+from grader.languages.select import select
 from grader.model.classroom import Enrolled
-from grader.model.errors import InputError
+from grader.model.errors import InputError, UploadRefused
 from grader.model.result import Student
 from grader.model.spec import Policy
 from grader.model.times import parse_time
@@ -60,7 +63,7 @@ LAYOUTS = {
             "example_LATE_12_901_a-1.py": "b",
             "example_LATE_12_902_b.py": "c",
             "LATE_anon_12345_903_a.py": "d",
-            "sample_13_link.html": "",
+            "sample_13_text.html": "",
             "notes.txt": "",
         },
         {
@@ -197,7 +200,7 @@ DUE = "2031-03-08 23:59 America/New_York"
         (datetime(2031, 3, 9, 5, 0, tzinfo=UTC), False, {}, 10, ""),
         (datetime(2031, 3, 10, 0, 30), False, {}, 10, "no zone"),  # The clocks went forward that night.
         (datetime(2031, 3, 20), False, {"max_late_penalty": 25}, 25, "no zone"),
-        (datetime(2031, 3, 20), False, {"extensions": {"ada": "2031-03-21T00:00Z"}}, 0, "no zone"),
+        (datetime(2031, 3, 20), False, {"extensions": {"ADA": "2031-03-21T00:00Z"}}, 0, "no zone"),
         (None, True, {}, 10, "counted as one day"),
         (None, True, {"extensions": {"ada": DUE}}, 0, "extension"),
         (None, False, {}, 0, "no times"),
@@ -225,3 +228,73 @@ def test_a_canvas_class_may_upload_only_zips():
     inner = write_zip(io.BytesIO(), {"a.py": "a"}).getvalue()
     download = read({"ada_2031_99001_lab_1_2_a.zip": inner, "bao_12_99002_lab.zip": inner})
     assert [upload.enrolled.student.id for upload in download.uploads] == ["12", "2031"]
+
+
+def ids_in(files):
+    download = read(files if isinstance(files, dict) else dict.fromkeys(files, "x"))
+    return [upload.enrolled.student.id for upload in download.uploads]
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["cs_101_2031_lab3/ada/a.py", "cs_101_2031_lab3/bao/a.py"], ["ada", "bao"]),
+        (["lab_3_1001_ada/a.py", "lab_3_1002_bao/a.py"], ["lab_3_1001_ada", "lab_3_1002_bao"]),
+        (["lab_3_1001_ada.zip", "lab_3_1002_bao.zip"], ["lab_3_1001_ada", "lab_3_1002_bao"]),
+        (["ada.zip", "bao_2031_12_14.zip"], ["ada", "bao_2031_12_14"]),
+        (["ada/a.py", "bao/a.py", "notes_2031_12_14.txt", "notes_2031_12_15.txt"], ["ada", "bao"]),
+        (["ada_11_90_lab/a.py", "bao_12_91_lab/a.py"], ["11", "12"]),
+        (["lab/bin/a.py", "lab/test/a.py"], ["bin", "test"]),
+        (["lab/ada/a.py", "lab/bao/b.py", "lab/test/c.py"], ["ada", "bao", "test"]),
+        (["ada/src/a.py", "ada/test/test_a.py", "ada/notes/a.txt"], ["ada"]),
+        (["ada.tar.gz", "bao.7z"], ["ada", "bao"]),
+        ([". Ada_5_assignsubmission_file/a.py", "._Bao_6_assignsubmission_file"], ["5"]),
+        (["lab-submissions/lab-ada/a.py", "lab-submissions/solution/a.py"], ["ada", "solution"]),
+        (["s0071_Ada Example_Feb 14, 2031 907 PM_a.py"], ["s0071"]),
+    ],
+)
+def test_nobody_is_merged_or_dropped(names, ids):
+    assert ids_in(names) == ids
+
+
+@pytest.mark.parametrize("inner", [{"ada/a.py": "a", "bao/a.py": "b"}, {"ada_1_90_a.py": "a", "bao_2_91_a.py": "b"}])
+def test_a_folder_that_holds_only_the_download(inner):
+    download = read({"lab.zip": write_zip(io.BytesIO(), inner).getvalue(), "notes.txt": "?"})
+    assert (len(download.uploads), download.strays) == (2, ["notes.txt"])
+
+
+def test_a_virtual_environment_hides_no_student_and_earlier_results_are_none(tmp_path):
+    files = {"ada/pyvenv.cfg": "", "ada/a.py": "a", "ada/bin/tool.py": "?", "old/.propgrade/run": "", "old/a.py": "?"}
+    assert students(read_download(write(tmp_path, files))) == {("ada", "ada"): {"a.py": "a"}}
+
+
+@pytest.mark.parametrize("sid", ["null", "N/A", "'000'"])
+def test_a_placeholder_for_a_gradescope_id_joins_nobody(sid):
+    record = 'submission_{0}:\n  :submitters:\n  - :sid: {1}\n    :email: {0}@example.edu\n  :output: "\\uD83D"\n'
+    metadata = record.format(1, sid) + record.format(2, sid)
+    assert ids_in({"submission_metadata.yml": metadata}) == ["1@example.edu", "2@example.edu"]
+
+
+@pytest.mark.parametrize(
+    "time", ["14 févr. 2031 21 h 07", "2031-02-14 2107", "14 de febrero de 2031 907 p. m.", "14. Feb. 2031 21.07"]
+)
+def test_brightspace_times_in_other_languages(time):
+    (upload,) = read({f"70-3 - aex Ada Example - {time}/a.py": "a"}).uploads
+    assert (upload.enrolled.submitted, upload.enrolled.other_ids) == (datetime(2031, 2, 14, 21, 7), ("aex",))
+
+
+def test_an_earlier_brightspace_attempt_never_stands_in_for_the_latest():
+    def attempts(latest):
+        old, new = "7-3 - Ada - Feb 14, 2031 105 PM/", "7-3 - Ada - Feb 14, 2031 907 PM/"
+        return read_entries(read({old + "count.py": RIGHT, new + "lab.zip": latest}).uploads[0].entries)
+
+    chosen = select(attempts(write_zip(io.BytesIO(), {"src/count.py": WRONG}).getvalue()), load_assignment(COUNT))
+    assert chosen.files[0].path == "lab.zip/src/count.py"
+    with pytest.raises(UploadRefused, match="cannot be opened"):
+        attempts(b"PK")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("ada_1_link.html", "is a link"), ("ada_1_9_lab.7z", "cannot open")])
+def test_work_that_is_out_of_reach_is_no_zero(name, cause):
+    with pytest.raises(UploadRefused, match=cause):
+        read_entries(read({name: "?"}).uploads[0].entries)

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from support import COUNT, RIGHT, grade
 
 from grader.classroom.exports import recognise
-from grader.classroom.gradebook import fill, ids_from_roster
+from grader.classroom.gradebook import fill
+from grader.classroom.matching import ids_from_roster
 from grader.classroom.tables import parse_table
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError
@@ -33,13 +34,13 @@ BRIGHTSPACE = (
 GERMAN = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert\nTeilnehmer/in11;Ada Example;;@;20,00;-\n"
 
 
-def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster=""):
+def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster="", name="Ada Example"):
     export = recognise(parse_table(text.replace("@", "").encode(encoding), "export"), column, "export")
     result = grade({"count.py": RIGHT}, COUNT)
     undecided = msgspec.structs.replace(result, items=(msgspec.structs.replace(result.items[0], status="review"),))
     students = [
         (
-            Enrolled(Student(student, "Ada Example")),
+            Enrolled(Student(student, name)),
             undecided if total is None else msgspec.structs.replace(result, total=total),
         )
         for student, total in totals.items()
@@ -55,6 +56,24 @@ def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster=""):
         (CANVAS, "Canvas", "11", "Lab 3", "utf-8-sig", "17.50"),
         (CANVAS, "Gradescope", "0071", "lab 3 (77)", "cp1252", "17.50"),
         (CANVAS.replace(",", ";").replace(".", ","), "Canvas", "11", "Lab 3", "utf-8", "17,50"),
+        (CANVAS.replace("Lab 3 (77)", "Lab 3"), "Canvas", "11", "Lab 3", "utf-8", "17.50"),
+        (
+            CANVAS.replace("Student,", "Alumno,").replace("Points Possible", "Puntos"),
+            "Canvas",
+            "11",
+            "Lab 3",
+            "utf-8",
+            "17.50",
+        ),
+        (
+            CANVAS.replace(",,,,,,Manual", '"Late, Lee",,0070,lee,A,,5.00,1\r\n,,,,,,Muted,\r\n,,,,,,Manual'),
+            "Canvas",
+            "11",
+            "Lab 3",
+            "utf-8",
+            "17.50",
+        ),
+        (BLACKBOARD.replace("Lab 3", "Lab 3 [Python]"), "Blackboard", "ada", "Lab 3 [Python]", "utf-8", "17.50"),
         (MOODLE, "Moodle", "11", "Grade", "utf-8-sig", "17.50"),
         (MOODLE.replace("Status", "Username"), "Moodle", "11", "Grade", "utf-8", "17.50"),
         (GERMAN, "Moodle", "11", "Bewertung", "cp1252", "17,50"),
@@ -68,7 +87,9 @@ def test_one_cell_changes_and_every_other_byte_stays(text, layout, student, colu
 
 def test_title_rows_and_blank_rows_are_left_out():
     resaved = (
-        "sep=,\r\nGrades for CS1,,,\r\n\r\n" + CANVAS.replace("(read only)\r\n", "(read only)\r\n,,,,\r\n") + "\r\n"
+        "sep=,\r\nGrades; for; all; of; CS1; by; the; end; of; the; term,,,\r\n\r\n"
+        + CANVAS.replace("(read only)\r\n", "(read only)\r\n,,,,\r\n")
+        + "\r\n"
     )
     assert filled(resaved, "Canvas", {"11": 0})[0] == CANVAS.replace("@", "0.00").encode()
 
@@ -125,3 +146,34 @@ def test_any_damage_gives_a_table_or_a_message(text, data):
             assert "export" in str(error)
         else:
             assert parse_table(export.table.to_bytes(), "again").rows
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "name", "matched"),
+    [
+        (MOODLE, "Grade", "Team Example", False),
+        (GERMAN, "Bewertung", "Team Heron", False),
+        ('Identifier,Grade\n"Participant 11",@\n"Participant 12",\n', "Grade", "Team Heron", False),
+        ('Identifier,Grade\n"Participant 11",@\n', "Grade", "Ada Example", True),
+        (MOODLE, "Grade", "aex01 Example A\u0301da", True),
+        (GERMAN, "Bewertung", "Teilnehmer_in", True),
+    ],
+)
+def test_moodle_numbers_teams_and_participants_apart(text, column, name, matched):
+    assert ("Not in the gradebook" not in filled(text, "Moodle", {"11": 5}, column, name=name)[1]) == matched
+
+
+def test_moodle_cells_that_cannot_take_points():
+    with pytest.raises(InputError, match='Did you mean "Bewertung"'):
+        filled(GERMAN, "Moodle", {"11": 5}, "Bestwertung")
+    with pytest.raises(InputError, match="scale of words"):
+        filled(MOODLE.replace('"Maximum Grade"', "Scale"), "Moodle", {"11": 5}, "Grade")
+    locked = MOODLE.replace("Status", "Grade can be changed").replace("Submitted", "No")
+    assert "locked" in filled(locked, "Moodle", {"11": 5}, "Grade")[1]
+
+
+def test_only_the_column_of_a_roster_that_joins_is_used():
+    export = BRIGHTSPACE + "#0072,#bao,@,#\r\n#0073,#tutor,,#\r\n"
+    roster = "UserId,Tutor,OrgDefinedId\n704,tutor,0071\n705,tutor,0072\n706,tutor,\n"
+    content, _ = filled(export, "Brightspace", {"704": 5, "705": 5, "706": 5}, roster=roster)
+    assert content == export.replace("@", "10.00").encode()

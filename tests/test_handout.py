@@ -15,6 +15,7 @@ from support import ROOT, edit, files_in, grade, grade_class, new_environment, r
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants, reference_files
 from grader.handout.bundles import classroom50_files, gradescope_zip, repository
+from grader.handout.hiding import without
 from grader.report import github
 from grader.report.classroom50 import classroom50_json
 
@@ -244,3 +245,8 @@ def test_the_gradescope_zip_in_the_documented_layout(secretive, tmp_path):
         assert (results["score"], results["output_format"]) == (score, "text"), results
         assert len(results["tests"]) - len(visible) == (0 if "broken.zip" in files else 2)
         assert not HIDDEN_WORDS.search(json.dumps([visible, results["output"]]))
+
+
+def test_data_that_is_filled_in_steps_is_hidden_whole():
+    source = "SECRET = []\nSECRET.append(41)\nfor n in (42, 43):\n    SECRET.append(n)\ndef a(): SECRET\ndef b(): 7\n"
+    assert without({"checks.py": source}, hidden=["a"], public=["b"]) == {"checks.py": "def b(): 7\n"}

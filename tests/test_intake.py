@@ -1,12 +1,17 @@
+import gzip
 import io
+import tarfile
 import zipfile
 
 import pytest
-from support import grade, refusal, variant, write, write_zip
+from hypothesis import given
+from hypothesis import strategies as st
+from support import COUNT, RIGHT, grade, refusal, variant, write, write_zip
 
 from grader import api
 from grader.assignment.load import load_assignment
 from grader.intake import upload
+from grader.intake.archives import archive_entries
 from grader.intake.upload import read_upload
 from grader.languages.select import select
 from grader.model.errors import UploadRefused
@@ -17,6 +22,16 @@ STUB = "class Hand:\n    def add_card(self, card):\n        raise NotImplemented
 
 def zipped(files):
     return write_zip(io.BytesIO(), files).getvalue()
+
+
+def tarred(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return packed.getvalue()
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -47,6 +62,9 @@ def test_other_scripts_leave_the_code_intact(tmp_path, comment, encoding):
         ({"src/hand.py": PLAIN, "backup/hand.py": PLAIN + "\n"}, "src/hand.py", True),
         ({"hand.py": PLAIN, "v1.zip": zipped({"hand.py": PLAIN + "\n"})}, "hand.py", True),
         ({"hand.py": STUB, "work.zip": zipped({"hand.py": PLAIN})}, "work.zip/hand.py", True),
+        ({"lab.tar.gz": tarred({"../lab/._hand.py": "?", "../lab/hand.py": PLAIN})}, "lab.tar.gz/lab/hand.py", False),
+        ({"lab.jar": zipped({"hand.py": PLAIN})}, "lab.jar/hand.py", False),
+        ({"hand.py": PLAIN, "lib.jar": zipped(dict.fromkeys(map(str, range(6000)), ""))}, "hand.py", False),
         ({"hand.py": PLAIN, "broken.zip": b"PK"}, "hand.py", False),
         ({"hand.py": PLAIN, "notes.py": '"""\nclass Hand:\n"""'}, "hand.py", False),
     ],
@@ -84,8 +102,9 @@ def test_paths_and_links_lead_nowhere(tmp_path):
         ({"hand.py": "".join(f"x{n} = {n * n}\n" for n in range(80_000))}, "1 MB"),
         ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({})})})})}, "nested"),
         ({"d/" * 60 + "hand.py": PLAIN}, "nested"),
+        ({"lab.tgz": gzip.compress(bytes(20 << 20))}, "200 times"),
     ],
-    ids=["count", "ratio", "size", "archives", "folders"],
+    ids=["count", "ratio", "size", "archives", "folders", "tar"],
 )
 def test_limits(tmp_path, files, cause):
     with pytest.raises(UploadRefused, match=cause):
@@ -103,3 +122,16 @@ def test_bad_input_gets_one_message(tmp_path):
 def test_a_class_is_not_graded_as_one_student(tmp_path):
     download = write_zip(tmp_path / "all.zip", {"ada_11_90_hand.py": PLAIN, "bao_12_91_hand.py": PLAIN})
     assert "Use grader class" in refusal("grade", download, "-a", "hand")
+    own = write(tmp_path / "own", {"lab_3_1_count.py": RIGHT, "lab_4_1_notes.txt": "Notes."})
+    assert api.grade(own, COUNT).total == 14
+
+
+@given(st.data())
+def test_a_damaged_tar_gives_files_or_a_message(data):
+    plain = gzip.decompress(tarred({"lab/hand.py": "x = 1", "é" * 90: "y"}))[:4000]
+    at = data.draw(st.integers(0, len(plain)))
+    damaged = gzip.compress(plain[:at] + data.draw(st.binary(max_size=9)) + plain[at + data.draw(st.integers(0, 9)) :])
+    try:
+        assert all(len(entry.read()) <= entry.size for entry in archive_entries(damaged, "lab.tgz"))
+    except UploadRefused as refusal:
+        assert "lab.tgz" in str(refusal)

@@ -118,7 +118,8 @@ def with_policy(assignment: Assignment, **changes: object) -> Assignment:
     try:
         policy = msgspec.convert(msgspec.structs.asdict(assignment.policy) | given, Policy)
     except msgspec.ValidationError as error:
-        raise InputError(f"A policy setting is wrong: {error}") from None
+        reason, _, setting = str(error).replace("`", "").partition(" - at $.")
+        raise InputError(f"The policy's {setting} is wrong. {reason.replace('float', 'a number')}.") from None
     for time in (policy.due, *policy.extensions.values()):
         parse_time(time)
     return msgspec.structs.replace(assignment, policy=policy)

@@ -61,6 +61,8 @@ class TomlFile:
         if unknown := re.search(r"unknown field `(.*)`", reason, re.DOTALL):
             mend = nearest(unknown[1], _keys_at(shape, re.findall(r"\.(\w+)", where)))
             return self.error(f'Unknown key "{unknown[1]}". {mend}', *landmarks, key(unknown[1]))
+        if "missing required field `format`" in reason:
+            return self.error('The first line must give the version of the format: "format = 1".')
         if absent := re.search(r"missing required field `(.*)`", reason):
             return self.error(f'The key "{absent[1]}" is missing from {name}. Add it.', *landmarks)
         if "matching regex" in reason:

@@ -17,6 +17,7 @@ from grader.model.classroom import ClassReport
 from grader.model.errors import GraderError, InputError, UploadRefused
 from grader.model.result import Note, Result, Student
 from grader.model.submission import Submission
+from grader.storage import digest
 
 Job = tuple[Student, Submission]
 
@@ -68,7 +69,8 @@ def grade_download(
             for upload in download.uploads:
                 student, submission = upload.enrolled.student, _read(upload)
                 if isinstance(submission, Note):
-                    done(blank_result(plan, "", student, "review", submission))
+                    listing = digest([f"{entry.path} {entry.size}" for entry in upload.entries])
+                    done(blank_result(plan, listing, student, "review", submission))
                 elif (old := folder.graded(student.id)) and _still_holds(old, setup, submission):
                     done(old, new=False)
                 else:
@@ -93,6 +95,9 @@ def _new_run(download: Download, setup: Setup, options: Options, folder: ClassFo
         raise InputError("--gradebook and --column go together: the export, and the name of the column to fill.")
     if options.overrides and not options.overrides.is_file():
         raise InputError(f"There is no file at {options.overrides}.")
+    for given in filter(None, (options.gradebook, options.roster)):
+        if given.resolve().parent == folder.path.resolve() and given.stem.casefold() in ("grades", "gradebook"):
+            raise InputError(f"The results would overwrite {given}. Rename it, or give another folder for them.")
     overrides, gradebook, roster = (
         str(path.resolve()) if path else None for path in (options.overrides, options.gradebook, options.roster)
     )
@@ -110,6 +115,7 @@ def _new_run(download: Download, setup: Setup, options: Options, folder: ClassFo
         roster=roster,
         reveal_hidden=options.reveal_hidden,
         first_seen=last.first_seen if last else {},
+        totals=last.totals if last else {},
     )
 
 

@@ -1,6 +1,7 @@
 """Recognise a platform's gradebook export: its students, and the column to fill."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,9 +9,11 @@ from grader.classroom.tables import Table
 from grader.model.errors import InputError
 from grader.model.wording import nearest
 
-_BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(\[.*\])?\s*\|\d+")
+_BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(\[[^\[]*\])?\s*\|\d+")
 _BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade\s*(<.*>)?")
 _CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)")
+_CANVAS_SUM = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
+_NAME_COLUMN = {"Canvas": 0, "Moodle": 1}  # Where the headings are in another language.
 _NUMBER = r"\d[\d.,' \xa0\u202f]*"
 
 
@@ -54,7 +57,12 @@ def recognise(table: Table, wanted: str, name: str) -> Export:
         )
     column = _column(platform, headings, wanted, {*id_columns, *name_columns}, name)
     names = {row: " ".join(table.cell(row, column) for column in name_columns).strip() for row in ids}
-    stated = {row: _stated_points(platform, table, row, column) for row in ids}
+    if platform == "Moodle":
+        stated = _moodle_points(table, list(ids), column, name)
+    else:
+        stated = dict.fromkeys(
+            ids, _canvas_points(table, ids, column) if platform == "Canvas" else _in_heading(headings[column])
+        )
     points = {row: _points(text, headings[column], name) for row, text in stated.items()}
     numbers = [*stated.values(), *(cell for row in range(1, len(table.rows)) for cell in table.values(row)[column:])]
     marks = [found[1] for cell in numbers if (found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", cell))]
@@ -64,7 +72,9 @@ def recognise(table: Table, wanted: str, name: str) -> Export:
 def _platform(table: Table, row: int) -> str | None:
     headings = table.values(row)
     folded = [heading.casefold() for heading in headings]
-    if "id" in folded and {"student", "lastname"} & set(folded):
+    # In another language, Canvas's headings keep their order, and each assignment's ends in its number.
+    translated = folded[1:2] == ["id"] and any(map(_CANVAS_COLUMN.fullmatch, headings))
+    if translated or ("id" in folded and {"student", "lastname"} & set(folded)):
         return "Canvas"
     if "end-of-line indicator" in folded or "orgdefinedid" in folded:
         return "Brightspace"
@@ -88,7 +98,10 @@ def _identity(platform: str, folded: list[str]) -> tuple[list[int], list[int]]:
     }[platform]
     ids = [folded.index(heading) for heading in headings if heading in folded]
     names = ("student", "full name", "first name", "firstname", "last name", "lastname")
-    return ids if headings[0] in folded else otherwise + ids, [folded.index(name) for name in names if name in folded]
+    named = [folded.index(name) for name in names if name in folded]
+    if not named and platform in _NAME_COLUMN and "identifier" not in folded:
+        named = [_NAME_COLUMN[platform]]
+    return ids if headings[0] in folded else otherwise + ids, named
 
 
 def _bare_id(cell: str, participant_column: bool) -> str:
@@ -110,6 +123,13 @@ def _column(platform: str, headings: list[str], wanted: str, identity: set[int],
 
     forms = {n: (title, headings[n], headings[n].partition("<")[0]) for n, title in titles.items()}
     found_columns = [n for n in titles if folded(wanted) in map(folded, forms[n])]
+    if not found_columns and platform == "Canvas":  # The import matches a heading with no number by its title.
+        first = headings.index("Section") + 1 if "Section" in headings else max(identity) + 1
+        found_columns = [
+            n
+            for n in range(first, len(headings))
+            if folded(headings[n]) == folded(wanted) and not _CANVAS_SUM.search(headings[n])
+        ]
     if len(found_columns) > 1:
         choices = " or ".join(f'"{headings[n]}"' for n in found_columns)
         raise InputError(f'{name} has more than one column "{wanted}". Give the whole heading: {choices}.')
@@ -118,20 +138,30 @@ def _column(platform: str, headings: list[str], wanted: str, identity: set[int],
     return found_columns[0]
 
 
-def _stated_points(platform: str, table: Table, row: int, column: int) -> str:
+def _moodle_points(table: Table, rows: list[int], column: int, name: str) -> dict[int, str]:
     headings = table.values(0)
-    if platform == "Moodle":
-        after = table.cell(row, column + 1) if re.fullmatch(_NUMBER, table.cell(row, column + 1)) else ""
-        return table.cell(row, headings.index("Maximum Grade")) if "Maximum Grade" in headings else after
-    if platform == "Canvas":
-        rows = (
-            n
-            for n in range(1, min(len(table.rows), 4))
-            if not table.cell(n, [h.casefold() for h in headings].index("id"))
-        )
-        cells = [table.cell(n, column) for n in rows if table.cell(n, 0)]
-        return cells[0] if cells else ""
-    stated = re.search(rf"MaxPoints:({_NUMBER})|\[[^\[]*?:\D*({_NUMBER})[^\[]*\]\s*\|", headings[column])
+    at = headings.index("Maximum Grade") if "Maximum Grade" in headings else column + 1
+    stated = {row: table.cell(row, at) for row in rows}
+    if "Scale" in headings or ("Grade" not in headings and rows and all("\n" in text for text in stated.values())):
+        raise InputError(f"{name} is graded on a scale of words, which has no place for points.")
+    if "Maximum Grade" in headings or all(re.fullmatch(_NUMBER, text) for text in stated.values()):
+        return stated
+    cells = {table.cell(row, column) for row in rows}
+    if "Grade" not in headings and len(cells) == 1 and re.fullmatch(_NUMBER, cells.pop()):
+        raise InputError(f'{name}: "{headings[column]}" holds the maximum. Did you mean "{headings[column - 1]}"?')
+    return dict.fromkeys(rows, "")
+
+
+def _canvas_points(table: Table, students: Collection[int], column: int) -> str:
+    others = [row for row in range(1, len(table.rows)) if row not in students and table.cell(row, 0)]
+    labelled = [row for row in others if "points possible" in table.cell(row, 0).casefold()]
+    # In another language it is known by its place, above the students.
+    rows = labelled or [row for row in others if row < min(students, default=0)]
+    return table.cell(rows[0], column) if rows else ""
+
+
+def _in_heading(heading: str) -> str:
+    stated = re.search(rf"MaxPoints:({_NUMBER})|\[[^\[]*?:\D*({_NUMBER})[^\[]*\]\s*\|", heading)
     return (stated[1] or stated[2]).strip() if stated else ""
 
 

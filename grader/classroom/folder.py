@@ -38,6 +38,8 @@ class Run(Struct, kw_only=True):
     reveal_hidden: bool = False
     first_seen: dict[str, str] = {}
     """For an override that was written by hand, the upload that it was first applied to."""
+    totals: dict[str, str] = {}
+    """As of the last run that finished, so that one that was stopped hides no move."""
 
 
 def file_names(ids: Sequence[str]) -> dict[str, str]:

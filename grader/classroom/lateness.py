@@ -11,9 +11,9 @@ from grader.model.times import parse_time
 
 def late_penalty(enrolled: Enrolled, policy: Policy) -> tuple[list[Penalty], str]:
     """The penalty, if any, and what had to be assumed."""
-    extension = next(
-        (policy.extensions[i] for i in (enrolled.student.id, *enrolled.other_ids) if i in policy.extensions), None
-    )
+    extensions = {student.casefold(): time for student, time in policy.extensions.items()}
+    ids = map(str.casefold, (enrolled.student.id, *enrolled.other_ids))
+    extension = next(filter(None, map(extensions.get, ids)), None)
     due, submitted = parse_time(extension or policy.due), enrolled.submitted
     if not policy.late_penalty:
         return [], "No late penalty is set, so lateness cost nothing." if due or enrolled.flagged_late else ""

@@ -1,21 +1,20 @@
 """Apply the instructor's say to graded results, and write everything that people read."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from grader.classroom.exports import recognise
 from grader.classroom.folder import ClassFolder, Run, file_names
-from grader.classroom.gradebook import fill, ids_from_roster
+from grader.classroom.gradebook import fill
 from grader.classroom.lateness import late_penalty
+from grader.classroom.matching import ids_from_roster
 from grader.classroom.overrides import Entry, overridden, read_overrides
 from grader.classroom.tables import read_table
 from grader.judge.score import with_penalties
 from grader.model.classroom import ClassReport, Enrolled, Row
-from grader.model.errors import InputError
 from grader.model.hidden import for_student
-from grader.model.result import Result, Student
+from grader.model.result import Result
 from grader.report.dashboard import dashboard_page
 from grader.report.grades import grades_csv
 from grader.report.html import student_page
@@ -36,7 +35,6 @@ class Publisher:
         )
         self._roster = ids_from_roster(read_table(Path(run.roster)), run.students, run.roster) if run.roster else {}
         self._results: dict[str, Result] = {}
-        self._moved: list[tuple[Student, str, str]] = []
         self._assumed: set[str] = set()
 
     def add(self, graded: Result) -> None:
@@ -48,9 +46,6 @@ class Publisher:
         if before != text or not whole or any(item.hidden for item in result.items):
             write_atomically(report, student_page(result if self._run.reveal_hidden else for_student(result)))
             write_atomically(path, text)  # Last, so that a current result implies a current report.
-            with suppress(InputError):
-                if (old := total_text(Result.from_json(before))) != total_text(result):
-                    self._moved.append((result.student, old, total_text(result)))
         self._results[result.student.id] = msgspec.structs.replace(result, sources=())
 
     def _adjusted(self, graded: Result, enrolled: Enrolled) -> Result:
@@ -80,20 +75,27 @@ class Publisher:
             write_atomically(out / gradebook, self._export.table.to_bytes())
         elif stale := next(out.glob("gradebook.*"), None):
             remarks.append(f"{stale.name} is from an earlier run. Give --gradebook again to bring it up to date.")
-        moved = tuple(sorted(self._moved, key=lambda move: move[0].id))
+        totals = {student: total_text(self._results[student]) for student in self._enrolled}
+        moved = tuple(
+            (self._enrolled[student].student, run.totals[student], total)
+            for student, total in totals.items()
+            if run.totals.get(student, total) != total
+        )
         report = ClassReport(run.title, run.layout, rows, tuple(run.strays), tuple(remarks), moved, graded, gradebook)
         write_atomically(out / "grades.csv", grades_csv(report))
         write_atomically(out / "index.html", dashboard_page(report))
-        self._folder.keep_run(run)
+        self._folder.keep_run(msgspec.structs.replace(run, totals=totals))
         return report
 
     def _loose_ends(self) -> list[str]:
-        known = {i for enrolled in self._run.students for i in (enrolled.student.id, *enrolled.other_ids)}
+        run = self._run
+        known = {i.casefold() for enrolled in run.students for i in (enrolled.student.id, *enrolled.other_ids)}
+        unused_overrides = {entry.key[0] for entry in self._overrides} - self._enrolled.keys()
+        unused_extensions = {student for student in run.policy.extensions if student.casefold() not in known}
         kept = {path.stem for path in self._folder.path.glob("results/*.json")} - set(self._names.values())
         lists = {
-            "Overrides for students who are not in the download": {e.key[0] for e in self._overrides}
-            - self._enrolled.keys(),
-            "Extensions for students who are not in the download": self._run.policy.extensions.keys() - known,
+            "Overrides for students who are not in the download": unused_overrides,
+            "Extensions for students who are not in the download": unused_extensions,
             "Results of an earlier download, kept but not counted here": kept,
         }
         return [f"{heading}: {', '.join(sorted(ids))}." for heading, ids in lists.items() if ids]

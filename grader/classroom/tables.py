@@ -43,8 +43,10 @@ def _rows(text: str, delimiter: str) -> list[list[str]]:
     return [row for row in rows if any(map(plain, row))]
 
 
-def _headings(row: list[str]) -> int:
-    return sum(bool(re.match(r"[^\W\d]", plain(cell))) for cell in row)
+def _cells_under_headings(rows: list[list[str]]) -> int:
+    """A wrong delimiter splits few cells: only a name's comma, or a number's, or those of a title."""
+    headings = [sum(bool(re.match(r"[^\W\d]", plain(cell))) for cell in row) for row in rows[:10]]
+    return max((min(count, max(map(len, rows[n + 1 :]), default=count)) for n, count in enumerate(headings)), default=0)
 
 
 def read_table(path: Path) -> Table:
@@ -62,8 +64,6 @@ def parse_table(data: bytes, name: str) -> Table:
     if "\x00" in text or data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{name} is a workbook or is damaged, not delimited text. Export or save it as CSV.")
     body = re.sub(r'\A"?sep=.?"?[,;\t]*[\r\n]+', "", text.removeprefix("\ufeff")).rstrip("\x1a")
-
-    # A wrong delimiter splits few cells: only a name's comma, or a number's.
-    delimiter = max(",;\t", key=lambda candidate: max(map(_headings, _rows(body, candidate)[:10]), default=0))
+    delimiter = max(",;\t", key=lambda candidate: _cells_under_headings(_rows(body, candidate)[:20]))
     line_end = re.search(r"\r\n|\n|\r", body)
     return Table(_rows(body, delimiter), delimiter, line_end[0] if line_end else "\r\n", encoding, text[:1] == "\ufeff")

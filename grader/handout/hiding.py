@@ -7,8 +7,14 @@ from grader.model.errors import InputError
 
 
 def _defined(node: ast.stmt) -> set[str]:
+    """The names that it binds, or whose collections it fills."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return {node.name}
+    if isinstance(node, ast.For):
+        return set().union(*map(_defined, node.body))
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "insert" | "add" | "update"))):
+            return {name}
     targets = node.targets if isinstance(node, ast.Assign) else [node.target] if hasattr(node, "target") else []
     return {part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)}
 

@@ -33,7 +33,8 @@ def main(root: Path) -> None:
 
 
 def _with_lateness(result: Result, policy: Policy, root: Path) -> Result:
-    with suppress(OSError, ValueError, KeyError, TypeError):  # Gradescope reserves the right to change this file.
+    # Gradescope reserves the right to change this file.
+    with suppress(OSError, ValueError, KeyError, TypeError, InputError):
         about = json.loads((root / "submission_metadata.json").read_bytes())
         ids = tuple(str(user[key]) for user in about["users"] for key in ("email", "sid") if user.get(key))
         enrolled = Enrolled(result.student, ids, datetime.fromisoformat(about["created_at"]))

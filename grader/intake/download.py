@@ -3,12 +3,13 @@
 import io
 import unicodedata
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.intake.entries import Entry, folder_entries, zip_entries
+from grader.intake.archives import ARCHIVE_NAME, zip_entries
+from grader.intake.entries import Entry, folder_entries
 from grader.intake.platforms import METADATA, PLATFORMS, Claim, shared_start
 from grader.intake.upload import SOURCE_NAME
 from grader.model.classroom import Enrolled
@@ -16,7 +17,7 @@ from grader.model.errors import InputError, UploadRefused
 from grader.model.result import Note, Student
 
 FOLDERS, REPOSITORIES = "student folders or zips", "cloned repositories"
-_PROJECT_FOLDERS = {"src", "test", "tests", "bin", "build", "main"}
+_PROJECT_FOLDERS = {"src", "test", "tests", "bin", "build", "main", "docs", "lib", "out", "target", "gradle"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def read_download(path: Path, skip: Path | None = None) -> Download:
 def refuse_a_class(paths: Sequence[str], upload: Path) -> None:
     """Grading one of a class's files as if it were the upload would look like success."""
     download = split([Entry(path, 0, bytes) for path in paths], "")
-    if download.layout in PLATFORMS and len(download.uploads) > 1 and not download.strays:
+    coders = {own.enrolled.student for own in download.uploads if any(map(_is_code, own.entries))}
+    if download.layout in PLATFORMS and len(coders) > 1 and not download.strays:
         raise InputError(
             f"{upload} is a {download.layout} download of {len(download.uploads)} students. Use grader class."
         )
@@ -72,7 +74,8 @@ def split(entries: Sequence[Entry], folder_name: str, folder: Path | None = None
         folder_name, folder = wrapper[:-1], folder and folder / wrapper
     layout, claims = found or _folders(entries, folder_name, folder)
     if layout == FOLDERS and len(claims) == 1 and (inner := _download_inside(claims[0])):
-        return inner
+        beside = [entry.path for entry in entries if entry is not claims[0].entry and not entry.is_folder]
+        return replace(inner, strays=[*strays, *beside, *inner.strays])
     claimed = {claim.entry.path for claim in claims} | ({"index.html"} if layout == "Brightspace" else {METADATA})
     strays += [entry.path for entry in entries if entry.path not in claimed and not entry.is_folder]
     by_student: dict[str, list[Claim]] = {}
@@ -85,55 +88,74 @@ def _top(entry: Entry) -> str:
     return "".join(entry.path.partition("/")[:2])
 
 
+def _is_code(entry: Entry) -> bool:
+    return bool(SOURCE_NAME.search(entry.path.rpartition("/")[2]))
+
+
+def _containers(entries: Iterable[Entry]) -> set[str]:
+    """The folders and archives at the top, each of which could be a student."""
+    return {top for top in map(_top, entries) if top.endswith("/") or ARCHIVE_NAME.search(top)}
+
+
+def _same_file_twice(entries: Iterable[Entry]) -> bool:
+    """Two folders that hold a source file of one name are two students' work, not the parts of a project."""
+    held = {(_top(entry), entry.path.rpartition("/")[2]) for entry in entries if "/" in entry.path and _is_code(entry)}
+    return len({name for _, name in held}) < len(held)
+
+
 def _platform(entries: Sequence[Entry]) -> tuple[str, list[Claim]] | None:
     """The platform whose names explain most of the students, if any does."""
     layout, claims = max(((name, list(read(entries))) for name, read in PLATFORMS.items()), key=lambda p: len(p[1]))
-    explained = {_top(claim.entry) for claim in claims}
-    rivals = {top for top in map(_top, entries) if top.lower().endswith(("/", ".zip"))} - explained
-    return (layout, claims) if claims and len(explained) >= len(rivals) else None
+    rivals = _containers(entries) - {_top(claim.entry) for claim in claims}
+    lead = len({claim.id for claim in claims}) - len(rivals)
+    # Canvas's names are the easiest to match by chance, so it does not win a tie.
+    return (layout, claims) if claims and lead >= (layout == "Canvas") else None
 
 
 def _wrapper(entries: Sequence[Entry]) -> str | None:
     """The one folder that holds the whole class, as opposed to the one student of a class of one."""
-    tops = {top for top in map(_top, entries) if top.lower().endswith(("/", ".zip"))}
+    tops = _containers(entries)
     if len(tops) != 1 or not (top := tops.pop()).endswith("/"):
         return None
     inside = [entry.at(entry.path.removeprefix(top)) for entry in entries if entry.path.startswith(top)]
-    children = set(map(_top, inside))
-    students = {child for child in children if child.lower().endswith(("/", ".zip"))}
-    has_code = any(SOURCE_NAME.search(child) for child in children - students)
-    is_project = any(child[:-1] in _PROJECT_FOLDERS for child in students)
-    return top if _platform(inside) or (len(students) > has_code and not is_project) else None
+    students = _containers(inside)
+    has_code = any(_is_code(entry) for entry in inside if "/" not in entry.path)
+    is_project = 2 * sum(child[:-1] in _PROJECT_FOLDERS for child in students) >= len(students)
+    is_class = _same_file_twice(inside) or (len(students) > has_code and not is_project)
+    return top if is_class or _platform(inside) else None
 
 
 def _folders(entries: Sequence[Entry], folder_name: str, folder: Path | None) -> tuple[str, list[Claim]]:
     def owned() -> Iterator[tuple[Entry, str, str]]:
         for entry in entries:
             top, slash, rest = entry.path.partition("/")
-            if top and (slash or (top.lower().endswith(".zip") and top[:-4])):
-                yield (entry, top, rest) if slash else (entry, top[:-4], top)
+            if top and slash:
+                yield entry, top, rest
+            elif (stem := ARCHIVE_NAME.sub("", top)) and stem != top:
+                yield entry, stem, top
 
     names = sorted({name for _, name, _ in owned()})
     slug = folder_name.removesuffix("submissions") if folder_name.endswith("-submissions") else ""
-    known = bool(slug) and all(name.startswith(slug) and name != slug for name in names)
-    cloned = known or (folder is not None and any((folder / name / ".git").exists() for name in names))
+    known = {name for name in names if slug and name.startswith(slug) and name != slug}
+    cloned = bool(known) or (folder is not None and any((folder / name / ".git").exists() for name in names))
     # A prefix that is only common may reach into the logins, so it shortens the name and leaves the id alone.
     prefix = slug if known else shared_start(names, "-") if cloned and len(names) > 1 else ""
-    claims = [
-        Claim(entry, path, short if known else name, short, other_ids=(name,) if known else ())
-        for entry, name, path in owned()
-        if (short := name.removeprefix(prefix) or name)
-    ]
+    claims = []
+    for entry, name, path in owned():
+        short = name.removeprefix(prefix) or name
+        by_login = name in known and short not in names
+        claims.append(Claim(entry, path, short if by_login else name, short, other_ids=(name,) * by_login))
     return REPOSITORIES if cloned else FOLDERS, claims
 
 
 def _download_inside(claim: Claim) -> Download | None:
-    """A folder that holds nothing but a platform's zip."""
+    """A folder that holds nothing but the zip of a whole class."""
     try:
         inner = zip_entries(io.BytesIO(claim.entry.read()), claim.path) if claim.path.endswith(".zip") else []
     except UploadRefused:
         return None
-    return split(inner, claim.id) if _platform(inner) else None
+    download = split(inner, claim.id) if _platform(inner) or _wrapper(inner) or _same_file_twice(inner) else None
+    return download if download and (download.layout in PLATFORMS or len(download.uploads) > 1) else None
 
 
 def _instant(time: datetime | None) -> datetime:

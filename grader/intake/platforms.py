@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.intake.encodings import decode_text
 from grader.intake.entries import MEGABYTE, Entry
@@ -41,31 +41,37 @@ def _time(*parts: int) -> datetime | None:
         return None
 
 
-_CANVAS_FILE = r"_(?:\d+_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+_CANVAS_FILE = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 _CANVAS = (
     re.compile(r"(?P<late>LATE_|late_)?(?P<id>(?P<name>anon_[^\W_]{5}))" + _CANVAS_FILE, re.DOTALL),
     re.compile(r"(?P<name>[^/ ]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE, re.DOTALL),
 )
 
 
-_DATE_OR_TIME = re.compile(r"^\D*\d*\D*_(\d\d?_\d\d?|20\d\d_\d\d?|20\d{6}_\d{4,6})_")
-
-
 def canvas(entries: Sequence[Entry]) -> Iterator[Claim]:
     matches = ((entry, _CANVAS[0].fullmatch(entry.path) or _CANVAS[1].fullmatch(entry.path)) for entry in entries)
     found = [(entry, match) for entry, match in matches if match]
-    if not _only_dated([match for _, match in found]):
+    if _numbered_as_canvas_does([match for _, match in found]):
         for entry, match in found:
             name = match["name"] or match["id"]
+            if match["page"] == "link.html":
+                entry = entry.refused("The submission is a link, which the grader does not follow.")
             yield Claim(entry, match["file"] or match["page"], match["id"], name, late=bool(match["late"]))
 
 
-def _only_dated(matches: Sequence[re.Match[str]]) -> bool:
-    """Folders or zips such as `ada_2031_02_14.zip`, which would all become the upload of one user 2031."""
-    return all(
-        match["file"] and re.search(r"/|\.zip$", match["file"], re.IGNORECASE) and _DATE_OR_TIME.search(match[0])
-        for match in matches
-    )
+def _numbered_as_canvas_does(matches: Sequence[re.Match[str]]) -> bool:
+    """People put numbers in names too: `ada_2031_02_14.zip` and `bao_2031_02_14.zip` are not one user 2031."""
+    users, people = {match["id"] for match in matches}, {(match["id"], match["name"]) for match in matches}
+    if len(people) > len(users) * 1.1:  # A few may have changed their names between two downloads.
+        return False
+    if not all(re.search(r"/|\.zip$", match[0], re.IGNORECASE) for match in matches):
+        return True
+    # Nothing but folders and zips is also what a class without any platform looks like.
+    uploads = {(match["id"], match["attachment"]) for match in matches}
+    attachments = {attachment for _, attachment in uploads}
+    if len(attachments) < len(uploads) or any(number.startswith("0") for number in users | attachments):
+        return False
+    return len(users) > 1 or (len(matches) == 1 and "/" not in matches[0][0])
 
 
 _MOODLE = re.compile(r"([^/]*?)_(?:(\d+)_|_?)assignsubmission_[a-z]+_?/?(.*)", re.DOTALL)
@@ -110,12 +116,13 @@ def _receipt(entry: Entry) -> list[str]:
 
 
 _DATE = (
-    r"(?P<date>(?:(?P<month>[^\W\d_]+)\.? (?P<day>\d\d?)|(?P<day2>\d\d?)\.? (?P<month2>[^\W\d_]+)\.?),? "
-    r"(?P<year>\d{4}),? (?P<hour>\d\d?)[:_h]?(?P<minute>\d\d)(?:\s?(?P<half>[AaPp])\.?[Mm]\.?)?)"
+    r"(?P<date>(?:(?:(?P<month>[^\W\d_]+)\.? (?P<day>\d\d?)|(?P<day2>\d\d?)\.? (?:de )?(?P<month2>[^\W\d_]+)\.?),? "
+    r"(?:de )?(?P<year>\d{4})|(?P<iso>\d{4}-\d\d-\d\d)),? "
+    r"(?P<hour>\d\d?)(?:[:_.]|\s?h\s?)?(?P<minute>\d\d)(?:\s?(?P<half>[AaPp])\.?\s?[Mm]\.?)?)"
 )
 _BRIGHTSPACE = (
     re.compile(rf"(?P<id>\d+)-\d+ - (?P<name>[^/]*?) ?- {_DATE}(?:/| - )(?P<file>.*)", re.DOTALL),
-    re.compile(rf"(?P<id>\d+)_(?P<name>[^/]*?)_{_DATE}[/_](?P<file>.*)", re.DOTALL),
+    re.compile(rf"(?P<id>[A-Za-z]{{0,3}}\d+[A-Za-z]?)_(?P<name>[^/]*?)_{_DATE}[/_](?P<file>.*)", re.DOTALL),
 )
 # How the months begin in English, French, Spanish, Portuguese, German and Dutch.
 _MONTHS = (
@@ -128,17 +135,23 @@ def brightspace(entries: Sequence[Entry]) -> Iterator[Claim]:
     for entry in entries:
         if not (found := _BRIGHTSPACE[0].fullmatch(entry.path) or _BRIGHTSPACE[1].fullmatch(entry.path)):
             continue
-        word = (found["month"] or found["month2"]).lower()
-        month = next((n for n, starts in enumerate(_MONTHS, 1) if word.startswith(tuple(starts.split()))), 0)
-        hour = int(found["hour"]) % 12 + 12 * (found["half"] in "Pp") if found["half"] else int(found["hour"])
-        time = _time(int(found["year"]), month, int(found["day"] or found["day2"]), hour, int(found["minute"]))
         first, _, rest = found["name"].partition(" ")
-        login = (first,) if rest and re.search(r"\d", first) else ()
+        # A first name is never taken for a login: it could be someone else's.
+        is_login = re.search(r"\d", first) or (first.islower() and " " in rest and rest[0].isupper())
+        login = (first,) if rest and is_login else ()
         # The leading number of the usual form is internal, and no gradebook has it.
         other_ids = login if found.re is _BRIGHTSPACE[0] else (found["id"], *login)
-        yield Claim(
-            entry, found["file"], found["id"], rest if login else found["name"], found["date"], time, False, other_ids
-        )
+        name = rest if login else found["name"]
+        yield Claim(entry, found["file"], found["id"], name, found["date"], _brightspace_time(found), False, other_ids)
+
+
+def _brightspace_time(found: re.Match[str]) -> datetime | None:
+    hour = int(found["hour"]) % 12 + 12 * (found["half"] in "Pp") if found["half"] else int(found["hour"])
+    if found["iso"]:
+        return _time(*map(int, found["iso"].split("-")), hour, int(found["minute"]))
+    word = (found["month"] or found["month2"]).lower()
+    month = next((n for n, starts in enumerate(_MONTHS, 1) if word.startswith(tuple(starts.split()))), 0)
+    return _time(int(found["year"]), month, int(found["day"] or found["day2"]), hour, int(found["minute"]))
 
 
 METADATA = "submission_metadata.yml"
@@ -151,16 +164,33 @@ def gradescope(entries: Sequence[Entry]) -> Iterator[Claim]:
     by_folder: dict[str, list[Entry]] = {}
     for entry in entries:
         by_folder.setdefault(entry.path.partition("/")[0], []).append(entry)
+    submitters = list(_submitters(index))
+    emails: dict[str, set[str]] = {}
+    for person in submitters:
+        emails.setdefault(person.sid, set()).add(person.email.casefold())
+    for folder, time, sid, email, name in submitters:
+        is_placeholder = len(emails[sid] - {""}) > 1 or sid.casefold() in ("", "null", "~", "none", "n/a", "-")
+        student = (email or f"{folder} {name}") if is_placeholder else sid
+        for entry in [index, *by_folder.get(folder, [])]:
+            path = entry.path.partition("/")[2]
+            yield Claim(entry, path, student, name or student, folder, time, False, (email,) if email else ())
+
+
+class _Submitter(NamedTuple):
+    folder: str
+    time: datetime | None
+    sid: str
+    email: str
+    name: str
+
+
+def _submitters(index: Entry) -> Iterator[_Submitter]:
     for folder, record in _metadata(index).items():
         people = record.get(":submitters") if isinstance(record, dict) else None
         for person in people if isinstance(people, list) else ():
-            if not isinstance(person, dict):
-                continue
-            sid, email, name = (str(person.get(key) or "").strip() for key in (":sid", ":email", ":name"))
-            time, student = _zoned_time(str(record.get(":created_at"))), sid or email or f"{folder} {name}"
-            for entry in [index, *by_folder.get(folder, [])]:
-                path = entry.path.partition("/")[2]
-                yield Claim(entry, path, student, name or student, folder, time, False, (email,) if email else ())
+            if isinstance(person, dict):
+                texts = (str(person.get(key) or "").strip() for key in (":sid", ":email", ":name"))
+                yield _Submitter(folder, _zoned_time(str(record.get(":created_at"))), *texts)
 
 
 def _metadata(index: Entry) -> dict[str, Any]:
@@ -170,6 +200,7 @@ def _metadata(index: Entry) -> dict[str, Any]:
         raise InputError(f"{METADATA} is too large to be read.")
     # Real exports end the document between submissions. The base loader keeps an id's leading zeros.
     text = re.sub(r"(?m)^(\.\.\.|---) *$", "", decode_text(index.read()) or "")
+    text = re.sub(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}", r"\\uFFFD", text)  # Half an emoji, in some student's output.
     try:
         data = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except (yaml.YAMLError, RecursionError) as error:

@@ -1,13 +1,14 @@
 """Read one student's upload into memory, within limits."""
 
-import io
 import re
 import zipfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
+from grader.intake.archives import ARCHIVE_NAME, archive_entries, zip_entries
 from grader.intake.encodings import decode_text
-from grader.intake.entries import MAX_FOLDER_DEPTH, MAX_RATIO, MEGABYTE, Entry, file_entry, folder_entries, zip_entries
+from grader.intake.entries import MAX_FOLDER_DEPTH, MAX_RATIO, MEGABYTE, Entry, file_entry, folder_entries
 from grader.model.errors import InputError, UploadRefused
 from grader.model.submission import SourceFile, Submission
 from grader.storage import digest
@@ -22,12 +23,12 @@ _MAYBE_SOURCE_NAME = re.compile(r"^[^.]*$|\.txt$", re.IGNORECASE)
 
 
 def read_upload(path: Path) -> Submission:
-    """Read a file, a folder or a zip archive."""
+    """Read a file, a folder or an archive."""
     if path.is_dir():
         return read_entries(folder_entries(path))
     if not path.is_file():
         raise InputError(f"There is no file or folder at {path}.")
-    if path.suffix.lower() == ".zip" or (not path.suffix and zipfile.is_zipfile(path)):
+    if path.suffix.lower() in (".zip", "") and zipfile.is_zipfile(path):
         return read_entries(zip_entries(path, path.name))
     return read_entries([file_entry(path, path.name)])
 
@@ -35,14 +36,17 @@ def read_upload(path: Path) -> Submission:
 def read_entries(entries: Iterable[Entry]) -> Submission:
     reader = _Reader()
     reader.add(entries, "", 0)
-    if reader.refusal and not any(SOURCE_NAME.search(source.name) for source in reader.sources):
+    if not reader.has_code():
+        reader.open_jars()
+    # A damaged old copy beside the real work should not stop the grading.
+    if reader.refusal and not reader.has_code():
         raise reader.refusal
     return submission_of(reader.sources, reader.others)
 
 
 def submission_of(sources: Iterable[SourceFile], others: Iterable[str] = ()) -> Submission:
     sources, others = tuple(sources), tuple(others)
-    parts = [part for file in sources for part in (file.path, file.text, str(file.archives))]
+    parts = [part for file in sources for part in (file.path, file.text, str(file.archives + file.superseded))]
     return Submission(sources, others, digest(parts or others))
 
 
@@ -51,17 +55,32 @@ class _Reader:
         self.sources: list[SourceFile] = []
         self.others: list[str] = []
         self.refusal: UploadRefused | None = None
+        self._jars: list[tuple[Entry, str, int]] = []
         self._files = self._size = self._source_size = 0
+
+    def has_code(self) -> bool:
+        return any(SOURCE_NAME.search(file.name) and not file.superseded for file in self.sources)
+
+    def open_jars(self) -> None:
+        """A last resort: beside source files, a jar is a library with thousands of entries."""
+        for entry, path, archives in list(self._jars):
+            self.others.remove(path)
+            self._add_archive(entry, path, archives)
 
     def add(self, entries: Iterable[Entry], prefix: str, archives: int) -> None:
         for entry in (entry for entry in entries if not entry.is_folder):
             path = prefix + entry.path
             name = path.rpartition("/")[2]
             self._count(entry, path)
-            if name.lower().endswith(".zip"):
-                self._add_archive(entry, path, archives + 1 + entry.superseded)
+            if entry.refusal:
+                self._set_aside(entry, path, UploadRefused(entry.refusal))
+            elif name.lower().endswith(".jar"):
+                self._jars.append((entry, path, archives + 1))
+                self.others.append(path)
+            elif ARCHIVE_NAME.search(name):
+                self._add_archive(entry, path, archives + 1)
             elif SOURCE_NAME.search(name) or (_MAYBE_SOURCE_NAME.search(name) and entry.size <= MEGABYTE // 8):
-                self._add_source(entry, path, archives + entry.superseded)
+                self._add_source(entry, path, archives)
             else:
                 self.others.append(path)
 
@@ -81,13 +100,16 @@ class _Reader:
         if archives > MAX_NESTED_ARCHIVES:
             raise UploadRefused(f"Archives are nested more than {MAX_NESTED_ARCHIVES} deep, which is the limit.")
         try:
-            inner = zip_entries(io.BytesIO(entry.read()), path)
+            inner = archive_entries(entry.read(), path)
         except UploadRefused as refusal:
-            # A damaged old copy beside the real work should not stop the grading.
-            self.refusal = refusal
-            self.others.append(path)
+            self._set_aside(entry, path, refusal)
         else:
-            self.add(inner, path + "/", archives)
+            self.add((replace(member, superseded=entry.superseded) for member in inner), path + "/", archives)
+
+    def _set_aside(self, entry: Entry, path: str, refusal: UploadRefused) -> None:
+        self.others.append(path)
+        if not entry.superseded:
+            self.refusal = refusal
 
     def _add_source(self, entry: Entry, path: str, archives: int) -> None:
         self._source_size += entry.size
@@ -96,6 +118,6 @@ class _Reader:
         if self._source_size > MAX_ALL_SOURCES_MB * MEGABYTE:
             raise UploadRefused(f"The upload has more than {MAX_ALL_SOURCES_MB} MB of source, which is the limit.")
         if text := decode_text(entry.read()):
-            self.sources.append(SourceFile(path, text, archives))
+            self.sources.append(SourceFile(path, text, archives, entry.superseded))
         else:
             self.others.append(path)

@@ -30,8 +30,10 @@ def nothing_found(submission: Submission, assignment: Assignment) -> Note:
     wanted = [f"a class {spec.name}" for spec in assignment.written] + ["a main program"] * assignment.program
     languages = " or ".join(name.title() for name in assignment.provided)
     paths = [*(file.path for file in submission.sources), *submission.others]
+    empty = [path for path in submission.others if path.lower().endswith((".py", ".java"))]
     found = f"Found only {listed(paths)}." if paths else "The upload is empty."
-    return Note("nothing-to-grade", f"Looked for {', '.join(wanted)} in {languages} source files. {found}")
+    no_text = f" There is no text in {listed(empty)}: was the file saved?" if empty else ""
+    return Note("nothing-to-grade", f"Looked for {', '.join(wanted)} in {languages} source files. {found}{no_text}")
 
 
 def _language_of(file: SourceFile) -> str:
@@ -126,6 +128,7 @@ class _Chooser:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", file.path).lower()
         return (
             work > 0,
+            not file.superseded,
             -file.archives,
             not _OLD_COPY.search(words),
             not self._outlines[file].is_test,

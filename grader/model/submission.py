@@ -13,6 +13,8 @@ class SourceFile(Struct, frozen=True):
     text: str
     archives: int = 0
     """How many archives inside the upload enclose it."""
+    superseded: bool = False
+    """It comes from an earlier attempt."""
 
     @property
     def name(self) -> str:

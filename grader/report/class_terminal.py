@@ -15,7 +15,7 @@ def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
     for student, old, new in report.moved:
         say(out, f"{student.name} ({student.id}): {old} -> {new}", indent=2)
     groups = summary.needing_a_person(report)
-    if groups or report.strays or report.remarks:
+    if groups or report.strays:
         say(out, "\nNeeds a person", "bold")
     for heading, rows in groups.items():
         say(out, f"{heading}: {listed([row.result.student.id for row, _ in rows])}", "yellow", 2)
@@ -23,6 +23,8 @@ def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
             say(out, detail, indent=4)
     if report.strays:
         say(out, f"Files that belong to nobody: {listed(report.strays)}", "yellow", 2)
+    if report.remarks:
+        say(out, "\nAssumed, or left alone", "bold")
     for remark in report.remarks:
         say(out, remark, "yellow", 2)
     if mistakes := summary.common_mistakes(report)[:5]:

@@ -91,8 +91,9 @@ def show_next_step(out: Screen, result: Result, everything: bool) -> None:
     say(out)
     show_score(out, result)
     started = [item for item in result.to_mend() if not item.not_started and not result.problem]
-    required = [item for item in result.items if not item.extra_credit and item.status != "passed"]
-    tried = [item for item in started if not (item.extra_credit and (required or item.not_attempted))]
+    only_extra = all(item.extra_credit for item in result.items)  # The student asked for these.
+    required = [item for item in result.items if (only_extra or not item.extra_credit) and item.status != "passed"]
+    tried = [item for item in started if only_extra or not (item.extra_credit and (required or item.not_attempted))]
     for item in started if everything else tried[:1]:
         show_failures(out, item, () if everything else item.failures[:1])
     if tried[1:] and not everything:
@@ -105,7 +106,7 @@ def show_next_step(out: Screen, result: Result, everything: bool) -> None:
             out, f"\nNext is {required[0].id}. {first.message}" + (f"\n  at {first.location}" if first.location else "")
         )
     elif not required:
-        say(out, "\nEvery required item that was checked passes.")
+        say(out, f"\nEvery {'' if only_extra else 'required '}item that was checked passes.")
 
 
 def show_preamble(out: Screen, result: Result) -> None:
