@@ -132,3 +132,21 @@ def test_fresh_inputs_are_reported_but_not_scored(tmp_path):
     assert [(finding.item, finding.failure.mistakes[0].id) for finding in result.findings] == [
         ("to-string", "to-string-no-space")
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "old", "new", "loses", "mistake"),
+    [
+        ("python", 'raise ValueError("bad index")', 'return ValueError("bad")', "get-card-errors", "returns-exception"),
+        ("python", 'ValueError("bad index")', 'IllegalArgumentException("bad")', "get-card-errors", "unknown-name"),
+        ("java", "private int numCards", "private static int numCards", "constructor", "hands-share-fields"),
+        ("java", "int best = 0;", "int best = 0; Arrays.toString(cards);", "high-card", "missing-import"),
+    ],
+)
+def test_slips_of_the_language_are_named(language, old, new, loses, mistake):
+    assert named(grade(edit(variant("plain", language), old, new), only=[loses])) == {mistake}
+
+
+def test_one_crash_is_told_once_for_an_item():
+    poker = item(grade(edit(variant("plain"), "from card import Card", ""), only=["poker-groups"]), "poker-groups")
+    assert (len(poker.failures), len(poker.distinct_failures)) == (4, 1)

@@ -50,15 +50,24 @@ def test_other_scripts_leave_the_code_intact(tmp_path, comment, encoding):
     assert read_upload(tmp_path).sources[0].text.endswith("\n" + PLAIN)
 
 
+@pytest.mark.parametrize(("word", "encoding"), [("表", "shift_jis"), ("成功", "big5"), ("é\\n", "cp1252")])
+def test_half_a_character_is_never_read_as_a_backslash(tmp_path, word, encoding):
+    write(tmp_path, {"hand.py": f'print("{word}")\n'.encode(encoding)})
+    assert read_upload(tmp_path).sources[0].text == f'print("{word}")\n'
+
+
 @pytest.mark.parametrize(
     ("files", "chosen", "noted"),
     [
         ({"Lab 3/src/cards.py": PLAIN, "__MACOSX/._hand.py": b"\0\5"}, "Lab 3/src/cards.py", False),
         ({"hand.py.txt": PLAIN}, "hand.py.txt", False),
+        ({"hand.py": "public class Hand {}"}, "hand.py", False),
         ({"hand.txt": PLAIN}, "hand.txt", False),
         ({"hand.py": STUB, "hand (1).py": PLAIN}, "hand (1).py", True),
         ({"hand (1).py": PLAIN, "hand (2).py": PLAIN + "\n"}, "hand (2).py", True),
         ({"hand.py": PLAIN, "hand_old.py": PLAIN + "\n"}, "hand.py", True),
+        ({"draft/hand.py": PLAIN + "\n", "final/hand.py": PLAIN}, "final/hand.py", True),
+        ({"lab (1)/hand.py": PLAIN + "\n", "lab (2)/hand.py": PLAIN}, "lab (2)/hand.py", True),
         ({"src/hand.py": PLAIN, "backup/hand.py": PLAIN + "\n"}, "src/hand.py", True),
         ({"hand.py": PLAIN, "v1.zip": zipped({"hand.py": PLAIN + "\n"})}, "hand.py", True),
         ({"hand.py": STUB, "work.zip": zipped({"hand.py": PLAIN})}, "work.zip/hand.py", True),
@@ -79,6 +88,8 @@ def test_nothing_gradable_says_what_was_looked_for_and_found(tmp_path):
     result = api.grade(write(tmp_path, {"essay.pdf": b"%PDF", "notes.py": "x = 1"}), "hand")
     assert (result.total, {item.status for item in result.items}) == (0, {"failed"})
     assert all(word in result.problem.text for word in ("class Hand", "essay.pdf", "notes.py"))
+    assert "rich text" in grade({"hand.py": "{\\rtf1 class Hand:}"}).problem.text
+    assert "was the file saved" in api.grade(write(tmp_path, {"hand.py": ""}), "hand").problem.text
     assert "empty" in grade({}).problem.text
 
 

@@ -1,10 +1,14 @@
+import re
+import sys
+
 import damage
 import pytest
-from support import edit, files_in, grade, lost, run, variant, write
+from support import edit, files_in, grade, item, lost, run, variant, write
 
 from grader import api
 
 JAVA, PYTHON = variant("plain", "java"), variant("plain")
+DOCUMENTED = {"hand.py": re.sub(r"def (\w+).*", r'\g<0>\n        """This is \1."""', PYTHON["hand.py"])}
 SOME = ["get-num-cards", "high-card", "num-cards-of-rank", "has-flush", "poker-groups", "hand-type"]
 LAST = "? 2 : 1;\n    }\n}\n"
 
@@ -25,6 +29,16 @@ LAST = "? 2 : 1;\n    }\n}\n"
         (edit(JAVA, "int[] tally()", "int[] tally(Unknown)"), "poker-groups hand-type"),
         (edit(JAVA, "public class", "import java.utl.List;\npublic class"), ""),
         (edit(JAVA, LAST, LAST[:-2] + "    public static void main(String[] a) { new Hand() }\n}"), ""),
+        (edit(JAVA, LAST, LAST + "public static void main(String[] a) {\n    new Hand(1);\n}\n"), ""),
+        (edit(JAVA, LAST, LAST + "Output:\n[2C, 3H]\n"), ""),
+        (edit(JAVA, "    public Card highCard", "    # The best one.\n    public Card highCard"), ""),
+        (edit(JAVA, "return cards[best];\n    }", "}\n    return cards[best];"), "high-card"),
+        (edit(PYTHON, "    def high_card", "    // The best one.\n    def high_card"), ""),
+        (edit(PYTHON, "from card", "/* Lab 3\n * by Robin's group\n */\nfrom card"), ""),
+        (edit(DOCUMENTED, 'high_card."""', 'high_card.""'), "high-card"),
+        (edit(DOCUMENTED, 'high_card."""', "high_card."), "high-card"),
+        (edit(DOCUMENTED, 'hand_type."""', "hand_type."), "hand-type"),
+        ({"hand.py": PYTHON["hand.py"] + "\nprint 'hello'\n\ndef demo():\n    pass\n"}, ""),
         (edit(PYTHON, "def high_card(self):", "def high_card(self)"), "high-card"),
         (edit(PYTHON, "        best = 0\n", "        best = (0\n"), "high-card"),
         (edit(PYTHON, "        best = 0\n", '        """Unclosed\n        best = 0\n'), "high-card"),
@@ -94,3 +108,26 @@ def test_damaged_tokens_never_break_the_grader(language):
 def test_a_zero_names_the_error_that_could_not_be_set_aside(files):
     first, _, blocker = grade(files).problem.text.partition("Another error (line ")
     assert ("best = " in first, "not confined" in blocker) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loses", "cause"),
+    [
+        ("has_flush(self):", "has_flush(self) -> boolean:", "", "'boolean'"),
+        ("high_card(self):", "high_card(self: Hand) -> Optional[Card]:", "", "'Hand'"),
+        ("    def high_card", "    @Override\n    def high_card", "high-card", "'Override'"),
+        ("high_card(self):", "high_card(self, n=self.num_cards):", "high-card", "'self'"),
+        ("    def high_card", "    demo = Hand(3)\n    print(demo)\n\n    def high_card", "", "'Hand'"),
+    ],
+)
+def test_an_error_while_a_python_class_is_made_costs_one_method_at_most(old, new, loses, cause):
+    result = grade(edit(PYTHON, old, new), only=SOME)
+    assert (lost(result), result.repairs) == (set(loses.split()), ())
+    assert cause in result.notes[0].text or (sys.version_info >= (3, 14) and not result.notes)
+    assert not loses or cause in item(result, loses).failures[0].message
+
+
+def test_an_f_string_of_a_newer_python_costs_nothing():
+    new = """return f"[{", ".join(c.get_abbrev() for c in self.cards[: self.num_cards])}]" """
+    result = grade(edit(PYTHON, 'return "[" + text + "]"', new), only=["to-string"])
+    assert (lost(result), result.repairs) == (set(), ())

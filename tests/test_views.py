@@ -12,7 +12,14 @@ from grader import __version__, api
 from grader.model.result import Result
 
 HOSTILE = '<img src=x onerror="document.title=1"></pre>[bold]\x1b[2J\x00\ud800'
-FAULTY = edit(variant("last-of-a-tie"), 'return "[" + text + "]"', f"raise ValueError({HOSTILE!a})  # <b>\x1b[2J")
+UNUSED = "    def unused(self):\n        total = 0\n        return total\n\n    def tally"
+FAULTY = edit(
+    variant("last-of-a-tie"),
+    "    def tally",
+    UNUSED,
+    'return "[" + text + "]"',
+    f"raise ValueError({HOSTILE!a})  # <b>\x1b[2J",
+)
 
 
 @pytest.fixture
@@ -43,8 +50,7 @@ def test_student_text_stays_text(report):
 
 def test_unreached_lines_are_marked_in_words(report):
     marked = [" ".join(text.split()) for text in report.locator(".unreached").all_inner_texts()]
-    assert marked[0] == "never reached total = 0"
-    assert len(marked) == 4
+    assert marked == ["never reached total = 0", "never reached return total"]
 
 
 def test_the_page_works_by_keyboard_on_a_phone_in_the_dark_and_in_print(report):

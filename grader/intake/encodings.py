@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
@@ -29,6 +30,12 @@ def detect_encoding(data: bytes) -> str:
 
 
 def _legacy_encoding(data: bytes) -> str:
+    # In these, a character's second byte can be a backslash, which read alone would swallow a closing quote.
+    if re.search(rb"[\x81-\xfe]\\(?![nt])", data):
+        for encoding in ("cp932", "cp950", "gbk"):
+            with suppress(UnicodeDecodeError):
+                if not re.search("[\uff61-\uff9f]", data.decode(encoding)):  # Half-width kana mean a misreading.
+                    return encoding
     # Lone accents are too little for a detector to go on, and are nearly always Western European.
     if re.search(rb"[\x80-\xff]{3}", data):
         from charset_normalizer import from_bytes

@@ -14,12 +14,18 @@ from grader.judge.runner import Outcome, Runner
 from grader.judge.session import COSTLY, Session
 from grader.judge.smallest import smallest
 from grader.languages.repro import Dialect, essential
-from grader.model.calls import Call, Thrown
+from grader.model.calls import Call, Opaque, Thrown
 from grader.model.mistakes import COMMON
 from grader.model.result import Failure, Mistake
 from grader.model.spec import Member
 
-_NOTHING_TO_DIAGNOSE = COSTLY | {"not-started", "missing-member", "wrong-signature", "does-not-compile"}
+_NOTHING_TO_DIAGNOSE = COSTLY | {
+    "not-started",
+    "missing-member",
+    "wrong-signature",
+    "void-constructor",
+    "does-not-compile",
+}
 
 
 def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcome) -> Failure:
@@ -103,8 +109,16 @@ def _sentences(reason: Failed, expected: str | None, actual: str | None) -> tupl
     return remark[0].upper() + remark[1:] + ".", remark
 
 
+def _common_mistakes(reason: Failed) -> tuple[Mistake, ...]:
+    if reason.actual == Thrown("NameError"):
+        return (COMMON["unknown-name"],)
+    if isinstance(reason.actual, Opaque) and reason.actual.type_name.endswith(("Error", "Exception")):
+        return (COMMON["returns-exception"],)
+    return (COMMON[reason.mistake],) if reason.mistake else ()
+
+
 def _mistakes(runner: Runner, check: Check, reason: Failed, outcome: Outcome) -> tuple[Mistake, ...]:
-    common = (COMMON[reason.mistake],) if reason.mistake else ()
+    common = _common_mistakes(reason)
     if reason.mistake == "does-not-compile":
         repairs = runner.worker.program.repairs
         return tuple(r.mistake for r in repairs if r.mistake and r.method in reason.message.split())[:1] or common

@@ -19,7 +19,14 @@ from grader.sandbox.process import Stopped
 
 CALL_BUDGET = 4000
 # These do not depend on the input, and the saved cases come smallest first.
-_WHATEVER_THE_INPUT = {"not-started", "missing-member", "wrong-signature", "does-not-compile", "static-initialiser"}
+_WHATEVER_THE_INPUT = {
+    "not-started",
+    "missing-member",
+    "wrong-signature",
+    "void-constructor",
+    "does-not-compile",
+    "static-initialiser",
+}
 
 
 def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome) -> Outcome:

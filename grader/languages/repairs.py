@@ -40,6 +40,11 @@ def set_aside(
     return repair(file, error, action, lines, f"{indent}{comment} {name} was set aside", name)
 
 
+def foreign_comment(file: SourceFile, lines: range, marker: str) -> Repair:
+    error = CompileError(lines.start, f"in this language, a comment starts with {marker}")
+    return repair(file, error, "Left out a comment that is written as in another language.", lines, "")
+
+
 def beyond_repair(file: SourceFile, error: CompileError, allowed: bool, blocker: CompileError | None = None) -> Repair:
     """`error` is the compiler's first. `blocker` is what was left when the methods had been set aside."""
     elsewhere = blocker and blocker.line != error.line

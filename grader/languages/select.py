@@ -10,7 +10,9 @@ from grader.model.spec import Assignment, ClassSpec, loose
 from grader.model.submission import SourceFile, Submission
 from grader.model.wording import listed
 
-_OLD_COPY = re.compile(r"(?<![a-z])(old(er)?|backups?|bak|copy|orig(inal)?|previous|template|starter)(?![a-z])|~$")
+_OLD_COPY = re.compile(
+    r"(?<![a-z])(old(er)?|backups?|bak|copy|drafts?|orig(inal)?|previous|template|starter)(?![a-z])|~$"
+)
 Rank = tuple[int, ...]
 
 
@@ -31,12 +33,19 @@ def nothing_found(submission: Submission, assignment: Assignment) -> Note:
     languages = " or ".join(name.title() for name in assignment.provided)
     paths = [*(file.path for file in submission.sources), *submission.others]
     empty = [path for path in submission.others if path.lower().endswith((".py", ".java"))]
-    found = f"Found only {listed(paths)}." if paths else "The upload is empty."
-    no_text = f" There is no text in {listed(empty)}: was the file saved?" if empty else ""
-    return Note("nothing-to-grade", f"Looked for {', '.join(wanted)} in {languages} source files. {found}{no_text}")
+    formatted = [file.path for file in submission.sources if file.text.startswith("{\\rtf")]
+    sentences = [
+        f"Looked for {', '.join(wanted)} in {languages} source files.",
+        f"Found only {listed(paths)}." if paths else "The upload is empty.",
+        f"There is no text in {listed(empty)}: was the file saved?" if empty else "",
+        f"{listed(formatted)} was saved as rich text. Save it as plain text." if formatted else "",
+    ]
+    return Note("nothing-to-grade", " ".join(filter(None, sentences)))
 
 
 def _language_of(file: SourceFile) -> str:
+    if re.search(r"(?m)^public class \w+\s*\{", file.text) and not re.search(r"(?m)^\s*def ", file.text):
+        return "java"  # Whatever the file is called.
     for language in LANGUAGES.values():
         if re.search(re.escape(language.suffix) + "(?![a-z])", file.name.lower()):
             return language.name
@@ -138,4 +147,5 @@ class _Chooser:
             suffix in file.name.lower(),
             max(map(int, re.findall(r"\d{1,9}", path.name)), default=0),
             -len(path.parts),
+            max(map(int, re.findall(r"\((\d{1,9})\)/", file.path)), default=0),
         )

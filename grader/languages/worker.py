@@ -83,8 +83,9 @@ class Worker:
     def _note_skipped_statements(self, errors: Json) -> None:
         for error in errors:
             if error.get("raised") and (trace := self.trace(error)) and len(self.notes) < MAX_NOTES:
-                text = f"Skipped a statement outside any method ({trace[-1]}): {error['raised'][0]}: {error['message']}"
-                self.notes.append(Note("skipped-statement", text))
+                cause = f"{trace[0].file}, line {trace[0].line}: {error['raised'][0]}: {error['message']}"
+                note = Note("skipped-statement", f"Loading the file went on past an error that stops Python. {cause}")
+                self.notes += [note] * (note not in self.notes)
 
     def _bind(self, member: Member, description: Json) -> Binding:
         binding = self.language.bind(member, description, self.program.classes)

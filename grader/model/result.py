@@ -107,6 +107,15 @@ class ItemResult(Struct, frozen=True, kw_only=True):
         return tuple({m.id: m for failure in self.failures for m in failure.mistakes}.values())
 
     @property
+    def distinct_failures(self) -> tuple[Failure, ...]:
+        """Checks that are stopped by one line in one way are told once."""
+        first: dict[object, Failure] = {}
+        for failure in self.failures:
+            crash = failure.trace and (failure.trace[0], failure.actual, failure.mistakes)
+            first.setdefault(crash or failure.check, failure)
+        return tuple(first.values())
+
+    @property
     def not_started(self) -> bool:
         stubs_only = {mistake.id for mistake in self.mistakes} == {"not-started"}
         return self.status == "failed" and self.points == 0 and stubs_only and not self.override

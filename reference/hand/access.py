@@ -53,7 +53,9 @@ def way(student: Student) -> Way:
 
 def _round_trips(student: Student, way: Way) -> bool:
     def sample(cards: list[Card], capacity: int) -> None:
-        _expect_by(student, way["read"], _filled(student, way, cards, capacity), cards)
+        hand = _filled(student, way, cards, capacity)
+        for _ in range(2):  # A reader that changes the hand is right only the first time.
+            _expect_by(student, way["read"], hand, cards)
 
     return all(attempt(sample, parse(text), capacity).ok for text, capacity in _SAMPLES)
 

@@ -220,7 +220,7 @@ CALLS: list[tuple[Any, ...]] = [
     *[(name, index) for name in ("getCard", "playCard") for index in (0, 9)],
     *[("addCard", card) for card in (parse("2C")[0], None)],
     ("numCardsOfRank", 2),
-    *[(name,) for name in ("getNumCards", "toString", "highCard", "hasFlush", "handType")],
+    *[(name,) for name in ("getTotalValue", "getNumCards", "toString", "highCard", "hasFlush", "handType")],
     *[(name,) for name in ("hasPair", "hasTwoPairs", "hasThreeOfAKind", "hasFourOfAKind")],
 ]
 
@@ -246,8 +246,7 @@ def only_the_two_fields(student: Student, cards: list[Card], spare: int, call: t
                 if not field.declared:
                     fail(f"The hand has an extra field, {field.name}.")
 
-    if way(student)["make"] != "constructor":
-        inspect(student.Hand(1))
+    inspect(student.Hand(1))
     if way(student)["fill"] != "addCard" and not attempt(new_hands_are_empty.function, student, 1, 1).ok:
         fail("This item needs a working constructor.")
     hand = holding(student, cards, spare)

@@ -203,6 +203,20 @@ def count_is_capacity(student: Student) -> bool:
     return all(student.get(student.Hand(size), "numCards") == size for size in (3, 8))
 
 
+@mistake(
+    "hands-share-fields",
+    "constructor",
+    "no-extra-fields",
+    hint="Each hand needs its own: no static in Java, and in Python assign to self in the constructor.",
+)
+def share_fields(student: Student) -> bool:
+    """All hands share their cards or their count"""
+    first = holding(student, parse("2C 3C"))
+    kept = holds(student, first, parse("2C 3C"))
+    holding(student, parse("9S"), 1)
+    return kept and not holds(student, first, parse("2C 3C"))
+
+
 @mistake("capacity-field", "no-extra-fields", hint="The array already knows its length.")
 def capacity_field(student: Student) -> bool:
     """An extra field holds the capacity"""

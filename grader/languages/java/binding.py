@@ -34,6 +34,10 @@ def bind(member: Member, description: Json, classes: dict[str, Place]) -> Bindin
     fitting.sort(key=lambda found: (not _returns(found, member, own_names), found["parameters"].count("Object")))
     if fitting and _returns(fitting[0], member, own_names):
         return _binding(fitting[0] | {"overloaded": len(named) > 1}, {"how": "method", "void": member.type == "void"})
+    mistyped = [found for found in description["members"] if found["kind"] == "method" and found["name"] in own_names]
+    if member.kind == "constructor" and mistyped:
+        problem = f"Expected {signature(member)}, found {_found_signature(mistyped[0])}."
+        return Binding(mistyped[0]["name"], mistake="void-constructor", problem=problem)
     seen = " and ".join(dict.fromkeys(map(_found_signature, fitting or named)))
     mistake = "wrong-return-type" if fitting else "wrong-signature"
     return Binding(named[0]["name"], mistake=mistake, problem=f"Expected {signature(member)}, found {seen}.")

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from grader.languages import repairs
 from grader.languages.java.braces import Damage, damages
 from grader.languages.java.compiler import Diagnostic
-from grader.languages.java.outline import Span, line_at, mask, parameter_count, spans
+from grader.languages.java.outline import METHOD_HEADER, Span, line_at, mask, method_name, parameter_count, spans
 from grader.languages.java.packages import PACKAGE
 from grader.languages.repairs import CompileError
 from grader.model.result import Repair
@@ -15,6 +16,9 @@ from grader.model.submission import SourceFile
 
 _SET_ASIDE = "propgrade.Hooks.setAside"
 _UNFINISHED = ("missing.ret.stmt", "illegal.start.of.expr", "not.stmt")
+_FROM_JAVA_UTIL = re.compile(
+    r"symbol: \w+ (Arrays|Collections|Objects|Random|Scanner|(Array|Hash|Tree)?(List|Map|Set))\b"
+)
 _LIST_METHOD = re.compile(r"symbol: method (size|add|get|set|remove|length|isEmpty|contains|clear)\(.*\[\]$")
 
 
@@ -35,6 +39,7 @@ class Mender:
         message = re.sub(rf"\b({PACKAGE}|java\.lang)\.", "", "; ".join(lines))
         mistake = "unfinished-method" if diagnostic.code.endswith(_UNFINISHED) else "does-not-compile"
         mistake = "list-method-on-array" if _LIST_METHOD.search(message) else mistake
+        mistake = "missing-import" if _FROM_JAVA_UTIL.search(message) else mistake
         return CompileError(line_at(self.text, diagnostic.offset), message, mistake)
 
     def mend(self, diagnostics: list[Diagnostic], syntax: bool, gone: Collection[str]) -> bool:
@@ -42,17 +47,19 @@ class Mender:
         first = self.error(diagnostics[0])
         self.first_error = self.first_error or first
         masked = mask(self.text)
+        if syntax and self._drop_python_comment(masked, diagnostics[0]):
+            return True
         if masked.count("{") != masked.count("}"):
             found = damages(masked)
             for damage in reversed(found):
                 self._mend_braces(damage, first)
             return bool(found)
-        methods = spans(masked)[1]
+        methods = [_with_stray_ending(method, masked) for method in spans(masked)[1]]
         broken: dict[Span, Diagnostic] = {}
         for diagnostic in diagnostics[:1] if syntax else diagnostics:
             if method := next((span for span in methods if span.start <= diagnostic.offset < span.end), None):
                 broken.setdefault(method, diagnostic)
-            elif self._drop_import(masked, diagnostic):
+            elif self._drop_import(masked, diagnostic) or (syntax and self._drop_strays(masked, diagnostic)):
                 return True
         for method, diagnostic in list(broken.items()):
             if diagnostic.code.endswith("already.defined") and diagnostic.offset < method.brace:
@@ -119,9 +126,39 @@ class Mender:
                 return True
         return False
 
+    def _drop_python_comment(self, masked: str, diagnostic: Diagnostic) -> bool:
+        """One between methods, which would otherwise cost the method below it."""
+        found = re.compile(r"[ \t]*#.*(\n[ \t]*#.*)*").match(masked, masked.rfind("\n", 0, diagnostic.offset) + 1)
+        if not found or any(method.brace < found.start() < method.end for method in spans(masked)[1]):
+            return False
+        lines = range(line_at(masked, found.start()), line_at(masked, found.end()) + 1)
+        self.repairs.append(repairs.foreign_comment(self.file, lines, "//"))
+        self._replace(*found.span(), "")
+        return True
+
+    def _drop_strays(self, masked: str, diagnostic: Diagnostic) -> bool:
+        """What follows the last class: a main that was put outside it, or the pasted output of a run."""
+        end = max((span.end for span in spans(masked)[0]), default=len(masked))
+        start, stop = len(masked) - len(masked[end:].lstrip()), len(self.text.rstrip())
+        names = {method_name(header[0]) for header in METHOD_HEADER.finditer(masked, end)}
+        if start >= stop or diagnostic.offset < end - 1 or names & {member.name for member in self._declared}:
+            return False  # With required methods out there, it is the class that ends too early.
+        lines = range(line_at(masked, start), line_at(masked, stop) + 1)
+        action = "Set aside what follows the end of the class."
+        self.repairs.append(repairs.repair(self.file, self.error(diagnostic), action, lines, "// set aside"))
+        self.removed |= names
+        self._replace(start, stop, "")
+        return True
+
     def _replace(self, start: int, end: int, new: str) -> None:
         lost_lines = self.text.count("\n", start, end) - new.count("\n")
         self.text = self.text[:start] + new + "\n" * lost_lines + self.text[end:]
+
+
+def _with_stray_ending(method: Span, masked: str) -> Span:
+    """A return that stands just after a method's closing brace was meant to be part of it."""
+    stray = re.compile(r"\s*(return|throw)\b[^;{}]*;").match(masked, method.end)
+    return replace(method, end=stray.end()) if stray else method
 
 
 def _identity(method: Span, masked: str) -> tuple[str, str, int]:

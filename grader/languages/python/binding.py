@@ -35,7 +35,7 @@ def bind(member: Member, description: Json, classes: dict[str, Place]) -> Bindin
         return Binding(name, {"name": name, "how": "attribute"}, location=location)
     if not _fits(member, method):
         wanted = ["self"] * (not member.static) + [snake_case(parameter.name) for parameter in member.parameters]
-        seen = "a property" if method["property"] else f"{name}({', '.join(method['parameters'])})"
+        seen = "a property (remove @property)" if method["property"] else f"{name}({', '.join(method['parameters'])})"
         problem = f"Expected {name}({', '.join(wanted)}), found {seen}."
         return Binding(name, mistake="wrong-signature", problem=problem, location=location)
     wire = {"name": name, "how": how if name in special else "method", "void": member.type == "void"}

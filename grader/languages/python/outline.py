@@ -1,7 +1,9 @@
 """Find the classes and methods of a Python file by its lines, so that broken files can be read too."""
 
+import ast
 import functools
 import re
+import warnings
 from dataclasses import dataclass
 
 from grader.languages.base import Method, Outline
@@ -9,9 +11,9 @@ from grader.model.spec import loose
 from grader.model.submission import SourceFile
 
 _TEXT = re.compile(
-    r"""\#[^\n]*|"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL
+    r"""\#[^\n]*|("{3}|'{3})(?:(?:\\.|[^\\])*?\1|[^\n]*)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL
 )
-_TRIPLE_QUOTES = ('"""', "'''")
+_NEXT_DOCSTRING = re.compile(r"""\n[ \t]*(def|class)\b(?:[^\n]|[(,]\n|\n(?=\s*\)))*:[ \t]*(#.*)?\n\s*["']{3}\Z""")
 CLASS = re.compile(r"[ \t]*class[ \t]+(\w+)")
 _DEF = re.compile(r"[ \t]*(?:async[ \t]+)?def\b[ \t]*(\w*)")
 _DAMAGED_DEF = re.compile(r"[ \t]+(?:\S+[ \t]+)?(\w+)[ \t]*\([ \t]*self\b[^=]*(:|\(|,)[ \t]*$")
@@ -39,19 +41,23 @@ def indent_of(line: str) -> int:
 
 def mask(text: str) -> str:
     """The text with comments and strings blanked, so that nothing inside them looks like code."""
-    if any(_TEXT.sub(_keep_long_strings, text).count(quotes) % 2 for quotes in _TRIPLE_QUOTES):
-        # One docstring is left open, which turns the rest inside out. Only one-line strings can be trusted.
-        return "\n".join(_TEXT.sub(_blank, line) for line in text.split("\n"))
-    return _TEXT.sub(_blank, text)
+    parts, position = [], 0
+    while found := _TEXT.search(text, position):
+        # A docstring that is left open would end where the next begins, and turn the rest of the file inside out.
+        left_open = found[1] and _NEXT_DOCSTRING.search(found[0]) and not _parses(text)
+        end = text.index("\n", found.start()) if left_open else found.end()
+        parts += [text[position : found.start()], re.sub(r"[^\n]", " ", text[found.start() : end])]
+        position = end
+    return "".join(parts) + text[position:]
 
 
-def _blank(match: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", match[0])
-
-
-def _keep_long_strings(match: re.Match[str]) -> str:
-    quotes = match[0][:3]
-    return "" if quotes not in _TRIPLE_QUOTES else quotes * 2
+@functools.lru_cache(maxsize=1)
+def _parses(text: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return bool(ast.parse(text))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
 
 
 def pieces(lines: list[str]) -> list[Piece]:

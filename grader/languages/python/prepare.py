@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from grader.languages import repairs
 from grader.languages.base import Place, Preparation, Program, Selection
+from grader.languages.python.fstrings import in_triple_quotes
 from grader.languages.python.outline import outline
 from grader.languages.python.repair import first_error, repaired
 from grader.model.calls import Json
@@ -30,8 +31,11 @@ def prepare(selection: Selection, preparation: Preparation) -> Program:
     )
     texts = {}
     for file in selection.files:
-        error = first_error(file.text)
-        text, done = repaired(file) if error and assignment.policy.repair else (file.text, [])
+        text, error = file.text, first_error(file.text)
+        if error and sys.version_info < (3, 12):
+            text = in_triple_quotes(text)
+            error = first_error(text)
+        text, done = repaired(file, text) if error and assignment.policy.repair else (text, [])
         if error and (blocker := first_error(text)):
             program.broken.append(repairs.beyond_repair(file, error, assignment.policy.repair, blocker))
         else:

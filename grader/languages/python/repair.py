@@ -5,12 +5,13 @@ import warnings
 from collections import Counter
 
 from grader.languages import repairs
-from grader.languages.python.outline import Piece, body_stop, indent_of, mask, pieces
+from grader.languages.python.outline import CLASS, Piece, body_stop, indent_of, mask, pieces
 from grader.languages.repairs import CompileError
 from grader.model.result import Repair
 from grader.model.submission import SourceFile
 
 _CONTINUES = re.compile(r"(else|elif|except|finally)\b|[)\]}]")
+_JAVA_COMMENT = re.compile(r"^[ \t]*(//.*(\n[ \t]*//.*)*|/\*(?s:.*?)\*/[ \t]*)$", re.MULTILINE)
 
 
 def first_error(text: str, offset: int = 0) -> CompileError | None:
@@ -20,6 +21,8 @@ def first_error(text: str, offset: int = 0) -> CompileError | None:
             compile(text, "<submission>", "exec", dont_inherit=True)
     except SyntaxError as error:
         message = re.sub(r"line (\d+)", lambda match: f"line {int(match[1]) + offset}", error.msg)
+        if "cannot include a backslash" in message:
+            message += " before Python 3.12, and this grader runs 3.11"
         mistake = "unfinished-method" if "expected an indented block" in message else "does-not-compile"
         return CompileError((error.lineno or 1) + offset, f"{type(error).__name__}: {message}", mistake)
     except (ValueError, RecursionError, MemoryError):
@@ -27,21 +30,22 @@ def first_error(text: str, offset: int = 0) -> CompileError | None:
     return None
 
 
-def repaired(file: SourceFile) -> tuple[str, list[Repair]]:
+def repaired(file: SourceFile, text: str) -> tuple[str, list[Repair]]:
     """The text with the same line numbers, and what was done. Damage that is not confined to methods remains."""
-    mender = _Mender(file)
+    mender = _Mender(file, text)
     return mender.mend(), mender.repairs
 
 
 class _Mender:
-    def __init__(self, file: SourceFile) -> None:
+    def __init__(self, file: SourceFile, text: str) -> None:
         self._file = file
-        self._lines = file.text.split("\n")
-        self._masked = mask(file.text).split("\n")
+        self._lines = text.split("\n")
+        self._masked = mask(text).split("\n")
         self._pieces = pieces(self._masked)
         self.repairs: list[Repair] = []
 
     def mend(self) -> str:
+        self._drop_java_comments()
         for piece, following in zip(self._pieces, [*self._pieces[1:], None], strict=False):
             interior = (
                 piece.class_line is not None and following is not None and following.class_line == piece.class_line
@@ -52,6 +56,17 @@ class _Mender:
             if following is None or following.class_line is None:
                 self._drop_broken_demo(stop, piece.stop)
         return "\n".join(self._lines)
+
+    def _drop_java_comments(self) -> None:
+        """Those between methods, which would otherwise cost the method above them."""
+        inside = {n for piece in self._pieces for n in range(piece.start, body_stop(piece, self._masked))}
+        masked = "\n".join(self._masked)
+        for found in _JAVA_COMMENT.finditer(masked):
+            first, last = (masked.count("\n", 0, offset) for offset in found.span())
+            in_brackets = masked.count("(", 0, found.start()) > masked.count(")", 0, found.start())
+            if first not in inside and not in_brackets:  # There, // may begin a line as a division.
+                self.repairs.append(repairs.foreign_comment(self._file, range(first + 1, last + 2), "#"))
+                self._lines[first : last + 1] = self._masked[first : last + 1] = [""] * (last + 1 - first)
 
     def _margin(self, piece: Piece) -> str:
         """The indentation that most methods of the class have."""
@@ -96,13 +111,15 @@ class _Mender:
         self._lines[piece.start : end] = [stub] + [""] * (end - piece.start - 1)
 
     def _drop_broken_demo(self, start: int, stop: int) -> None:
-        """Code after the last definition is a demo or a main program, and no method can depend on it."""
-        if stop != len(self._lines) or not (error := first_error("\n".join(self._lines[start:stop]) + "\n", start)):
+        """Code after the last class is a demo or a main program, and no method can depend on it."""
+        classes = [number for number, line in enumerate(self._masked) if CLASS.match(line)]
+        is_last = stop == len(self._lines) or (classes and classes[-1] < start)
+        if not is_last or not (error := first_error("\n".join(self._lines[start:stop]) + "\n", start)):
             return
         starts = [n for n in range(start, min(error.line, stop)) if self._masked[n][:1].strip()]
         first = next((n for n in reversed(starts) if not first_error("\n".join(self._lines[start:n]) + "\n")), start)
         while stop > first + 1 and not self._lines[stop - 1].strip():
             stop -= 1
-        action = "Set aside the code at the end of the file, which does not compile."
+        action = "Set aside code after the definitions, which does not compile."
         self.repairs.append(repairs.repair(self._file, error, action, range(first + 1, stop + 1), "# set aside"))
         self._lines[first:stop] = ["if __name__ == '__main__': raise __set_aside__('main')"] + [""] * (stop - first - 1)

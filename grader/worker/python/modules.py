@@ -1,5 +1,7 @@
 """Load the student's files as modules, whatever they are called and wherever they lay."""
 
+import __future__
+
 import ast
 import builtins
 import importlib
@@ -11,6 +13,7 @@ from functools import cached_property
 from types import CodeType, ModuleType
 from typing import Any
 
+from grader.worker.python import salvage
 from grader.worker.python.accidents import Accident, describe_error
 
 # Importing these does something, or takes long, so they wait until the student's code asks.
@@ -47,17 +50,15 @@ class Unit:
         return compile(self._tree, self.filename, "exec", dont_inherit=True)
 
     @cached_property
-    def statements(self) -> list[CodeType]:
-        import __future__
-
+    def statements(self) -> list[tuple[ast.stmt, CodeType]]:
         futures = [node for node in self._tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
         lazy = any(alias.name == "annotations" for node in futures for alias in node.names)
-        flags = __future__.annotations.compiler_flag * lazy
-        return [
-            compile(ast.Module([node], []), self.filename, "exec", flags, dont_inherit=True)
-            for index, node in enumerate(self._tree.body)
-            if index not in self._skipped
-        ]
+        return [(node, self.compiled(node, lazy)) for n, node in enumerate(self._tree.body) if n not in self._skipped]
+
+    def compiled(self, node: ast.stmt, lazy_annotations: bool) -> CodeType:
+        flags = __future__.annotations.compiler_flag * lazy_annotations
+        code: CodeType = compile(ast.Module([node], []), self.filename, "exec", flags, dont_inherit=True)
+        return code
 
     def warm_up(self, is_main: bool) -> None:
         """Compile and import once, before forking, what every check would otherwise do again."""
@@ -91,6 +92,7 @@ class Modules:
             "__import__": self._import,
             "__build_class__": self._build_class,
             "__set_aside__": _set_aside,
+            salvage.ON_ERROR: self._on_error,
             "exit": sys.exit,
             "quit": sys.exit,
         }
@@ -120,12 +122,20 @@ class Modules:
         if unit.path not in self._loaded:
             namespace = vars(self._new_module(unit, unit.module_name))
             # One statement at a time, so that a demo that fails takes nothing with it.
-            for statement in unit.statements:
+            for node, code in unit.statements:
                 try:
-                    exec(statement, namespace)
+                    exec(code, namespace)
                 except BaseException as error:
-                    self.load_errors.append(describe_error(error, self.files, brief=False))
+                    self._on_error(error)
+                    if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                        # Annotations are left unevaluated, as they are from Python 3.14 on.
+                        exec(unit.compiled(salvage.guarded(node), lazy_annotations=True), namespace)
         return self._loaded[unit.path]
+
+    def _on_error(self, error: BaseException) -> Callable[..., Any]:
+        if (described := describe_error(error, self.files, brief=False)) not in self.load_errors:
+            self.load_errors.append(described)
+        return salvage.raising(error)
 
     def _build_class(self, body: Any, name: str, *bases: Any, **keywords: Any) -> Any:
         place = self._classes.get(name)
