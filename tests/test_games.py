@@ -40,7 +40,15 @@ def test_wrong_programs_lose_their_items(key):
 
 
 @pytest.mark.parametrize(
-    "name", ["card-text-has-a-dash", "suit-comes-first", "no-pair-game", "never-a-flush", "crashes-on-a-win"]
+    "name",
+    [
+        "card-text-has-a-dash",
+        "suit-comes-first",
+        "no-pair-game",
+        "never-a-flush",
+        "crashes-on-a-win",
+        "flush-search-tests-one-hand",
+    ],
 )
 def test_one_fault_leaves_the_other_items_alone(name):
     assert lost(grade(variant(name, "python", "games"), "games")) == GAMES["python", name].loses
@@ -110,3 +118,10 @@ def test_a_game_that_got_a_wrong_answer_names_its_cause():
         ("sum-faces", None),
         ("hit-or-stand", "sum-faces"),
     ]
+
+
+def test_a_search_that_runs_out_of_cards_points_to_the_shuffle():
+    files = variant("shuffle-keeps-position", "python", "games")
+    files = edit(files, "hit-or-stand\n            return False", "hit-or-stand\n            raise TypeError")
+    result = grade(files, "games", only=["deck-shuffle", "full-house-search"])
+    assert item(result, "full-house-search").caused_by == "deck-shuffle"

@@ -116,16 +116,20 @@ class Run:
             marked = [n for n, (index, _) in enumerate(shown) if wrong is not None and index >= wrong][:1]
         return _shortened([line for _, line in shown], (marked or [len(shown) - 1])[0], wrong is not None)
 
-    def fail(self, message: str, transcript: Sequence[TranscriptLine] = (), *, missing: bool = False) -> NoReturn:
+    def fail(
+        self, message: str, transcript: Sequence[TranscriptLine] = (), *, missing: bool = False, cause: str = ""
+    ) -> NoReturn:
         """Fail with a transcript. If the program crashed, the report says so too, and where.
 
         `missing` says that this part of the program is not there, so that extra credit counts as not attempted.
+        `cause` is as for `fail`.
         """
         crash = self.failure
         raise Failed(
             f"{message} {crash.message}".strip() if crash else message,
             mistake=crash.mistake if crash else "missing-part" * missing,
             trace=crash.trace if crash else (),
+            cause=cause,
             transcript=transcript or self.transcript(wrong=len(self.events) if crash else None),
         )
 

@@ -103,7 +103,9 @@ def finishes_the_round(student: Student) -> bool:
 
 
 def one_too_few(student: Student, wanted: str, learned: dict[str, Any]) -> bool:
-    runs = [searches.count_slots(searches.play(student, wanted, tries), wanted)[0] for tries in searches.CALIBRATION]
+    runs = [
+        searches.count_slots(table, wanted)[0] for table in searches.calibrate(student, wanted, learned["other_seat"])
+    ]
     spans = [searches.span(tries, wanted, learned["waits"]) for tries in searches.CALIBRATION]
     return not learned["keys"] and bool(following(runs, [last - first for first, last in spans]))
 

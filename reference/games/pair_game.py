@@ -5,7 +5,7 @@ from typing import Any
 from grader.author import Student, check, example, given, probe, review
 
 from .cards import DECK, FACES, PLAYERS, distinct, has_pair, whole_deck
-from .reading import DRAWING, WINNING, learn_winner, numbers, read_slots, shape, shapes, winner_slots
+from .reading import DRAWING, PRAISING, WINNING, learn_winner, numbers, read_slots, shape, shapes, winner_slots
 from .route import route
 from .table import PAIR, PAIR_GAME, Table
 
@@ -107,9 +107,13 @@ def judge_game(student: Student, players: int, top: list[str]) -> None:
     def announces(line: str) -> object:
         return WINNING.search(line.lower())
 
+    new = [line for line in lines if shape(line) not in learned["usual"]]
     if last is None:
-        new = [line for line in lines if shape(line) not in learned["usual"]]
-        if not new or read_slots(winner_slots([x for x in lines if x not in new]), learned["keys"][:1]):
+        if not new:
+            table.fail(
+                "The deck ran out with no pair, but nothing is printed that a win does not print too.", announces
+            )
+        if read_slots(winner_slots([x for x in lines if x not in new]), learned["keys"][:1]):
             table.fail("The deck ran out with no pair, but no draw was announced in place of a winner.", announces)
         if not any(map(DRAWING.search, new)) and any(map(WINNING.search, new)):
             review("Nobody had a pair. Does the program announce a draw?", transcript=table.transcript())
@@ -117,11 +121,12 @@ def judge_game(student: Student, players: int, top: list[str]) -> None:
     seat = last % players
     if learned["doubtful"] or (not learned["keys"] and route(student)["puzzling"]):
         review(f"Hand {seat}, counting from 0, won. Does the program name that player?", transcript=table.transcript())
+    says_draw = any(map(DRAWING.search, new)) and not any(map(PRAISING.search, new))
     wanted = {seat, seat + 1} if learned["first"] is None else {seat + learned["first"]}
     if not learned["keys"]:
         # The fault is certain, since no number follows the winner; show it on a game where it can be seen.
         seen = {number for line in lines if WINNING.search(line) for number in numbers(line)}
         if not seen & wanted or (players, seat) == CALIBRATION[-1][:2]:
             table.fail(f"Hand {seat}, counting from 0, has the first pair, but is not named as the winner.", announces)
-    elif named != wanted and (named or seat > 0 or not lines):  # The first player may be "you".
+    elif named != wanted and (named or seat > 0 or not lines or says_draw):  # The first player may be "you".
         table.fail(f"Player {min(wanted)} has the first pair, but is not named as the winner.", announces)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -21,15 +21,19 @@ KINDS = {"F": FLUSH, "H": HOUSE, ".": ""}
 CALIBRATION = ("......F..H......F", "..F.......H...F", "...H...F.....H")
 
 
-def seat_of(kind: str, wanted: str, seat: int) -> int:
-    """The other search's hand stays in the middle, so that an edge which it overlooks does not derail this one."""
-    return seat if KINDS[kind] == wanted else 2
+# Where the other search's hand lies. One that overlooks some seats must not derail the search under test.
+OTHER_SEATS = (2, 0, 4)
 
 
-def play(student: Student, wanted: str, tries: str, seat: int = 2, top: list[str] | None = None) -> Table:
-    order = [*(top or []), *(card for card in MIXED if card not in (top or []))]
-    stacks = [grid(order[n:] + order[:n], KINDS[kind], seat_of(kind, wanted, seat)) for n, kind in enumerate(tries)]
+def play(student: Student, wanted: str, tries: str, seats: tuple[int, int], top: Sequence[str] = ()) -> Table:
+    """`seats` has the seat of the wanted hand, and that of the other search's."""
+    order = [*top, *(card for card in MIXED if card not in top)]
+    stacks = [grid(order[n:] + order[:n], KINDS[kind], seats[KINDS[kind] != wanted]) for n, kind in enumerate(tries)]
     return Table(student, route(student), SEARCH).play(stacks, wanted)
+
+
+def calibrate(student: Student, wanted: str, other_seat: int) -> list[Table]:
+    return [play(student, wanted, tries, (2, other_seat)) for tries in CALIBRATION]
 
 
 def span(tries: str, wanted: str, waits: bool) -> tuple[int, int]:
@@ -80,7 +84,14 @@ def count_slots(table: Table, wanted: str) -> tuple[Slots, list[str]]:
 
 
 def learn(student: Student, wanted: str) -> dict[str, Any]:
-    tables = [play(student, wanted, tries) for tries in CALIBRATION]
+    usual = _learn_beside(student, wanted, OTHER_SEATS[0])
+    others = (_learn_beside(student, wanted, seat) for seat in OTHER_SEATS[1:])
+    follows_another = usual["waits"] and not usual["keys"] and usual["searches"]
+    return next((learned for learned in others if learned["keys"]), usual) if follows_another else usual
+
+
+def _learn_beside(student: Student, wanted: str, other_seat: int) -> dict[str, Any]:
+    tables = calibrate(student, wanted, other_seat)
     asked = [wanted in deal.asked for deal in tables[0].reached()]
     runs, clauses = zip(*(count_slots(table, wanted) for table in tables), strict=True)
     # The calls show whether it starts with the first try; a program that uses no such method may do either.
@@ -89,7 +100,7 @@ def learn(student: Student, wanted: str) -> dict[str, Any]:
         counts = [last - first + 1 for first, last in (span(tries, wanted, waits) for tries in CALIBRATION)]
         keys = following(runs, counts)
         if sure := [key for key in keys if not key.startswith("doubtful")]:
-            return {"waits": waits, "keys": sure, "doubtful": False}
+            return {"waits": waits, "keys": sure, "doubtful": False, "other_seat": other_seat}
     shifted = any(following(runs, [count + shift for count in counts]) for shift in (-2, -1, 1, 2))
     mentioned = all(any(count in values for values in run.values()) for run, count in zip(runs, counts, strict=True))
     in_words = len({frozenset(map(shape, own)) for own in clauses}) == len(clauses) and not any(
@@ -99,7 +110,7 @@ def learn(student: Student, wanted: str) -> dict[str, Any]:
     said = [[run.get(key, ()) for run in runs] for key in runs[0] if key.startswith("about True")]
     shifted |= any({len(values) for values in each} == {1} and len(set().union(*each)) > 1 for each in said)
     doubtful = bool(keys) or ((mentioned or in_words) and not shifted and not tables[0].run.failure)
-    return {"waits": ways[0], "keys": [], "doubtful": doubtful, "searches": any(asked)}
+    return {"waits": ways[0], "keys": [], "doubtful": doubtful, "searches": any(asked), "other_seat": other_seat}
 
 
 @probe
@@ -122,14 +133,16 @@ def _note(number: int, deal: Deal, kind: str, seat: int) -> str:
 def judge(student: Student, wanted: str, learned: dict[str, Any], tries: str, seat: int, top: list[str]) -> None:
     tries += "FHF"  # Whatever is still being looked for then turns up.
     first, last = span(tries, wanted, learned["waits"])
-    table = play(student, wanted, tries, seat, top)
+    seats = seat, learned["other_seat"]
+    table = play(student, wanted, tries, seats, top)
     deals, count, hand = table.reached(), last - first + 1, NAMES[wanted]
     notes = {
-        d.start: _note(n + 1, d, KINDS[kind], seat_of(kind, wanted, seat))
+        d.start: _note(n + 1, d, KINDS[kind], seats[KINDS[kind] != wanted])
         for n, (d, kind) in enumerate(zip(deals, tries, strict=False))
     }
     if not learned["keys"] and not learned["searches"] and not learned["doubtful"]:
-        table.run.fail(f"No search for a {hand} was found.", table.transcript(notes=notes), missing=True)
+        message = f"No search for a {hand} was found: the method that tests for one is never called."
+        table.run.fail(message, table.transcript(notes=notes), missing=True, cause=table.wrong_method)
     for number, deal in enumerate(deals[first : last + 1], first):
         sizes = list(map(len, deal.seats))
         whole = len(deal.dealt) == 25 and sizes in ([], [5] * 5)

@@ -60,7 +60,7 @@ class Table:
         self, stacks: Sequence[list[str]] = (), tested: str = "", choose: Callable[[Deal], str | None] | None = None
     ) -> "Table":
         """The game's deals get `stacks`. The hand's methods, other than `tested`, are made to answer rightly."""
-        self._stacks, self._choose, self._tested, self._wrong_method = stacks, choose, tested, ""
+        self._stacks, self._choose, self._tested, self.wrong_method = stacks, choose, tested, ""
         script = {DEAL: self._deal} | {method: self._assist for method in RULES if method != tested}
         self.run = self._student.run_main(self._answer, record=[SHUFFLE, ADD, SUM, *RULES], script=script)
         self._catch_up(self.run)
@@ -82,6 +82,10 @@ class Table:
                 for card in (cards or [card for _, card in deal.dealt[len(deal.added) :]])[:1]:
                     deal.hands.setdefault(event.receiver, []).append(card)
                     deal.added.append((index, list(deal.hands).index(event.receiver), card))
+            elif deal and isinstance(event, Called) and event.method == DEAL and event.result is None:
+                used_before = any(other.dealt[0][0].receiver == event.receiver for other in self.deals[:-1])
+                if used_before and deal.shuffled and (len(deal.dealt) < 51 or event.receiver in self._shuffled):
+                    self.wrong_method = SHUFFLE  # It did not bring the cards back.
             elif deal and isinstance(event, Called):
                 deal.asked.add(event.method)
                 cards, rule = deal.hands.get(event.receiver), (RULES | {SUM: sum_faces}).get(event.method)
@@ -91,7 +95,7 @@ class Table:
                     and event.method in (self._tested, SUM)
                     and event.result != rule(cards)
                 ):
-                    self._wrong_method = event.method
+                    self.wrong_method = event.method
         self._seen = len(run.events)
 
     def _answer(self, run: Run) -> str:
@@ -167,8 +171,8 @@ class Table:
         stub = self.run.failure and self.run.failure.mistake == "not-started"
         if isinstance(wrong, int) or (stub and wrong) or not self.run.failure:
             where = len(self.run.events) if wrong is None else wrong
-            fail(message, transcript=self.transcript(where, notes), cause=self._wrong_method)
-        self.run.fail(message, self.transcript(wrong or len(self.run.events), notes))
+            fail(message, transcript=self.transcript(where, notes), cause=self.wrong_method)
+        self.run.fail(message, self.transcript(wrong or len(self.run.events), notes), cause=self.wrong_method)
 
     def shuffled_since(self, index: int) -> bool:
         return any(isinstance(event, Called) and event.method == SHUFFLE for event in self.run.events[index:])
