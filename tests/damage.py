@@ -6,7 +6,7 @@ import sys
 
 from support import close_graders, files_in, grade, lost
 
-from grader.languages import LANGUAGES
+from grader.languages import language_named
 from grader.model.submission import SourceFile
 
 FILES = {"python": "hand.py", "java": "Hand.java"}
@@ -28,7 +28,7 @@ def damaged_files(language, count, seed=0):
 def items_at_stake(language, line):
     """What is lost when the method on that line merely throws; None if the line is in no method."""
     text = files_in("reference/hand", language)[FILES[language]]
-    for method in LANGUAGES[language].outline(SourceFile(FILES[language], text)).methods:
+    for method in language_named(language).outline(SourceFile(FILES[language], text)).methods:
         if method.first_line <= line <= method.last_line:
             lines = text.split("\n")
             header = "\n".join(lines[method.first_line - 1 : method.last_line]).partition("{")[0]

@@ -149,4 +149,4 @@ def test_slips_of_the_language_are_named(language, old, new, loses, mistake):
 
 def test_one_crash_is_told_once_for_an_item():
     poker = item(grade(edit(variant("plain"), "from card import Card", ""), only=["poker-groups"]), "poker-groups")
-    assert (len(poker.failures), len(poker.distinct_failures)) == (4, 1)
+    assert (poker.points, len(poker.failures)) == (0, 1)

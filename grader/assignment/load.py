@@ -11,14 +11,13 @@ from grader.assignment.signatures import parse_member
 from grader.assignment.toml import TomlFile, key
 from grader.model.errors import InputError
 from grader.model.result import exact, number
-from grader.model.spec import Assignment, ClassSpec, Identifier, Item, Limits, Member, Points, Policy
+from grader.model.spec import SUFFIXES, Assignment, ClassSpec, Identifier, Item, Limits, Member, Points, Policy
 from grader.model.submission import SourceFile
 from grader.model.times import parse_time
 from grader.model.wording import nearest
 from grader.storage import PACKAGE, digest
 
 FORMAT = 1
-SUFFIXES = {"python": ".py", "java": ".java"}
 # A wheel carries the built-in assignments inside the package; a checkout has them beside it.
 DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 

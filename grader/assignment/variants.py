@@ -6,10 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.assignment.load import SUFFIXES
 from grader.assignment.toml import TomlFile
 from grader.model.result import Result
-from grader.model.spec import Assignment
+from grader.model.spec import SUFFIXES, Assignment
 from grader.model.submission import SourceFile
 from grader.model.wording import no_such_item
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.assignment.load import template_folder
 from grader.assignment.toml import TomlFile
 from grader.assignment.variants import reference_files, source_files
-from grader.languages import LANGUAGES
+from grader.languages import language_named
 from grader.languages.base import Preparation
 from grader.model.audit import Mutant
 from grader.model.spec import Assignment
@@ -65,7 +65,7 @@ def _methods(file: SourceFile, language: str) -> dict[str, tuple[str, range]]:
     lines = file.text.split("\n")
     return {
         _squeezed("\n".join(lines[m.first_line - 1 : m.last_line])): (m.name, range(m.first_line, m.last_line + 1))
-        for m in LANGUAGES[language].outline(file).methods
+        for m in language_named(language).outline(file).methods
     }
 
 
@@ -89,7 +89,7 @@ def plant(language: str, preparation: Preparation) -> tuple[list[Planted], dict[
     planted: dict[tuple[str, str], Planted] = {}
     graded_in = {}
     for file in files:
-        found = LANGUAGES[language].mutations(file, preparation)
+        found = language_named(language).mutations(file, preparation)
         graded = graded_lines(preparation.assignment, language, file, found.extents)
         graded_in[file] = set(graded)
         for kind, start, end, new in sorted(found.edits, key=lambda edit: edit[1]):

@@ -30,6 +30,12 @@ def _shares(verdicts: Iterable[Verdict]) -> Fraction:
     return sum((exact(verdict.check.share) for verdict in verdicts), Fraction())
 
 
+def _cause(failure: Failure) -> object:
+    if named := tuple(mistake.id for mistake in failure.mistakes if mistake.id not in COMMON):
+        return named, failure.member
+    return (failure.trace[0], failure.actual) if failure.trace else (failure.message, failure.member)
+
+
 def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     # Public and hidden checks are scored apart, so that the public ones give what they give in a handout.
     parts = [[verdict for verdict in verdicts if verdict.check.hidden == hidden] for hidden in (False, True)]
@@ -47,14 +53,10 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     most, public_most = number(exact(item.points)), number(worth[0])
     hidden = Hidden(number(exact(points) - exact(public_points)), number(exact(most) - exact(public_most)))
     # One cause gets one message, however many of the item's checks it stops.
-    distinct: dict[tuple[str, str | None], Failure] = {}
+    distinct: dict[object, Failure] = {}
     for verdict in counted:
         if failure := verdict.failure:
-            named = tuple(mistake.id for mistake in failure.mistakes if mistake.id not in COMMON)
-            distinct.setdefault(
-                (str(named or failure.message), failure.member),
-                msgspec.structs.replace(failure, hidden=verdict.check.hidden),
-            )
+            distinct.setdefault(_cause(failure), msgspec.structs.replace(failure, hidden=verdict.check.hidden))
     return ItemResult(
         id=item.id,
         title=item.title,

@@ -123,7 +123,6 @@ class Mutations:
 
 class Language(Protocol):
     name: str
-    suffix: str
     dialect: "type[Dialect]"
 
     def outline(self, file: SourceFile) -> Outline: ...

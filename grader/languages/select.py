@@ -3,10 +3,10 @@
 import re
 from pathlib import PurePosixPath
 
-from grader.languages import LANGUAGES
+from grader.languages import language_named
 from grader.languages.base import Language, Outline, Place, Selection
 from grader.model.result import Note
-from grader.model.spec import Assignment, ClassSpec, loose
+from grader.model.spec import SUFFIXES, Assignment, ClassSpec, loose
 from grader.model.submission import SourceFile, Submission
 from grader.model.wording import listed
 
@@ -17,7 +17,8 @@ Rank = tuple[int, ...]
 
 
 def select(submission: Submission, assignment: Assignment) -> Selection | None:
-    choosers = [_Chooser(LANGUAGES[name], submission, assignment) for name in assignment.provided]
+    files = {name: [file for file in submission.sources if _language_of(file) == name] for name in assignment.provided}
+    choosers = [_Chooser(language_named(name), own, assignment) for name, own in files.items() if own]
     usable = sorted((chooser for chooser in choosers if chooser.chosen), key=_Chooser.rank, reverse=True)
     if not usable:
         return None
@@ -46,18 +47,16 @@ def nothing_found(submission: Submission, assignment: Assignment) -> Note:
 def _language_of(file: SourceFile) -> str:
     if re.search(r"(?m)^public class \w+\s*\{", file.text) and not re.search(r"(?m)^\s*def ", file.text):
         return "java"  # Whatever the file is called.
-    for language in LANGUAGES.values():
-        if re.search(re.escape(language.suffix) + "(?![a-z])", file.name.lower()):
-            return language.name
+    for name, suffix in SUFFIXES.items():
+        if re.search(re.escape(suffix) + "(?![a-z])", file.name.lower()):
+            return name
     return "java" if re.search(r"\bclass\s+\w+[^:\n]*\s*\{", file.text) else "python"
 
 
 class _Chooser:
-    def __init__(self, language: Language, submission: Submission, assignment: Assignment) -> None:
+    def __init__(self, language: Language, files: list[SourceFile], assignment: Assignment) -> None:
         self._language, self._assignment = language, assignment
-        self._outlines = {
-            file: language.outline(file) for file in submission.sources if _language_of(file) == language.name
-        }
+        self._outlines = {file: language.outline(file) for file in files}
         self._notes: list[Note] = []
         self._ranks: list[Rank] = []
         self._classes: dict[str, Place] = {}
@@ -103,7 +102,7 @@ class _Chooser:
         candidates = [
             file
             for file, outline in self._outlines.items()
-            if outline.runs and not outline.is_test and self._language.suffix in file.name.lower()
+            if outline.runs and not outline.is_test and SUFFIXES[self._language.name] in file.name.lower()
         ]
         interactive = [file for file in candidates if self._reads_input(self._outlines[file])]
         # A class with a small self-test of its own is not the program, if anything else could be.
@@ -133,7 +132,7 @@ class _Chooser:
         return best
 
     def _rank_of(self, file: SourceFile, name: str, work: int) -> Rank:
-        path, suffix = PurePosixPath(file.path), self._language.suffix
+        path, suffix = PurePosixPath(file.path), SUFFIXES[self._language.name]
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", file.path).lower()
         return (
             work > 0,

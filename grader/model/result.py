@@ -1,5 +1,6 @@
 """The frozen, versioned result that every view reads. docs/formats.md describes each field."""
 
+import functools
 from fractions import Fraction
 from typing import Literal
 
@@ -13,6 +14,7 @@ Status = Literal["passed", "failed", "review", "error"]
 Number = int | float
 
 
+@functools.lru_cache(maxsize=256)
 def exact(points: float) -> Fraction:
     """The decimal that was written, not its nearest binary fraction."""
     return Fraction(str(points))
@@ -105,15 +107,6 @@ class ItemResult(Struct, frozen=True, kw_only=True):
     @property
     def mistakes(self) -> tuple[Mistake, ...]:
         return tuple({m.id: m for failure in self.failures for m in failure.mistakes}.values())
-
-    @property
-    def distinct_failures(self) -> tuple[Failure, ...]:
-        """Checks that are stopped by one line in one way are told once."""
-        first: dict[object, Failure] = {}
-        for failure in self.failures:
-            crash = failure.trace and (failure.trace[0], failure.actual, failure.mistakes)
-            first.setdefault(crash or failure.check, failure)
-        return tuple(first.values())
 
     @property
     def not_started(self) -> bool:

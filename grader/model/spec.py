@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from grader.model.submission import SourceFile
 
+SUFFIXES = {"python": ".py", "java": ".java"}
 Points = Annotated[float, Meta(ge=0, le=100_000)]
 Identifier = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]

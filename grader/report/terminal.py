@@ -151,7 +151,7 @@ def show_item_line(out: Screen, item: ItemResult, width: int) -> None:
 
 
 def show_failures(out: Screen, item: ItemResult, failures: Sequence[Failure] = ()) -> None:
-    for failure in failures or item.distinct_failures:
+    for failure in failures or item.failures:
         say(out, f"\n{item.id}  {fraction(item)}  {failure.title}", "bold")
         if item.caused_by:
             say(out, cause_sentence(item), "yellow", 2)

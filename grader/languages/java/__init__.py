@@ -9,7 +9,6 @@ from grader.languages.repro import Dialect
 
 class Java:
     name = "java"
-    suffix = ".java"
     dialect: type[Dialect] = JavaDialect
     outline = staticmethod(outline.outline)
     prepare = staticmethod(prepare.prepare)

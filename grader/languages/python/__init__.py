@@ -18,7 +18,6 @@ _EXCEPTIONS = {
 
 class Python:
     name = "python"
-    suffix = ".py"
     dialect: type[Dialect] = PythonDialect
     outline = staticmethod(outline.outline)
     prepare = staticmethod(prepare.prepare)
