@@ -164,6 +164,7 @@ def test_the_newest_jdk_at_hand_gives_the_same_result(tmp_path):
     homes = [*Path("/usr/lib/jvm").glob("*"), ROOT / ".venv/jdk/lib/jvm", find_jdk().home]
     newest = max(filter(None, map(_jdk_in, homes)), key=lambda jdk: jdk.major)
     files = edit(in_high_card(ACCIDENTS["exit"]), "new Card[size]", "new Card[-size]", "return numCards;", "return")
+    files["Hand.java"] += "static void main(String[] outside) {}\n"
     folder = write(tmp_path / "work", files)
     run("grade", folder, "-a", "hand", "--json", tmp_path / "r.json", env={"JAVA_HOME": str(newest.home)})
     items = json.loads((tmp_path / "r.json").read_text())["items"]

@@ -141,11 +141,14 @@ class Mender:
         end = max((span.end for span in spans(masked)[0]), default=len(masked))
         start, stop = len(masked) - len(masked[end:].lstrip()), len(self.text.rstrip())
         names = {method_name(header[0]) for header in METHOD_HEADER.finditer(masked, end)}
-        if start >= stop or diagnostic.offset < end - 1 or names & {member.name for member in self._declared}:
+        # To a newer javac, a method out there makes a classless program, and the package line is to blame.
+        elsewhere = diagnostic.offset < end - 1 and "should.not.have.package" not in diagnostic.code
+        if start >= stop or elsewhere or names & {member.name for member in self._declared}:
             return False  # With required methods out there, it is the class that ends too early.
         lines = range(line_at(masked, start), line_at(masked, stop) + 1)
         action = "Set aside what follows the end of the class."
-        self.repairs.append(repairs.repair(self.file, self.error(diagnostic), action, lines, "// set aside"))
+        error = CompileError(lines.start, "this stands outside any class")
+        self.repairs.append(repairs.repair(self.file, error, action, lines, "// set aside"))
         self.removed |= names
         self._replace(start, stop, "")
         return True
