@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.assignment.signatures import parse_member
-from grader.assignment.toml import TomlFile, key
+from grader.assignment.toml import TomlFile, in_plain_words, key
 from grader.model.errors import InputError
 from grader.model.result import exact, number
 from grader.model.spec import SUFFIXES, Assignment, ClassSpec, Identifier, Item, Limits, Member, Points, Policy
@@ -117,8 +117,8 @@ def with_policy(assignment: Assignment, **changes: object) -> Assignment:
     try:
         policy = msgspec.convert(msgspec.structs.asdict(assignment.policy) | given, Policy)
     except msgspec.ValidationError as error:
-        reason, _, setting = str(error).replace("`", "").partition(" - at $.")
-        raise InputError(f"The policy's {setting} is wrong. {reason.replace('float', 'a number')}.") from None
+        reason, _, setting = in_plain_words(str(error)).partition(" - at $.")
+        raise InputError(f"The policy's {setting} is wrong. {reason}.") from None
     for time in (policy.due, *policy.extensions.values()):
         parse_time(time)
     return msgspec.structs.replace(assignment, policy=policy)

@@ -67,9 +67,14 @@ class TomlFile:
             return self.error(f'The key "{absent[1]}" is missing from {name}. Add it.', *landmarks)
         if "matching regex" in reason:
             return self.error(f'"{name}" must be lower-case words joined by hyphens, like "add-item".', *landmarks)
-        for jargon, words in _WORDS.items():
-            reason = reason.replace(jargon, words)
-        return self.error(f'The value of "{name}" is wrong. {reason.replace("`", "")}.', *landmarks)
+        return self.error(f'The value of "{name}" is wrong. {in_plain_words(reason)}.', *landmarks)
+
+
+def in_plain_words(reason: str) -> str:
+    """msgspec's complaint, without its names for types."""
+    for jargon, words in _WORDS.items():
+        reason = reason.replace(jargon, words)
+    return reason.replace("`", "")
 
 
 def key(name: str) -> str:

@@ -29,13 +29,16 @@ class Publisher:
         self._folder, self._run = folder, run
         self._enrolled = {enrolled.student.id: enrolled for enrolled in run.students}
         self._names = file_names(list(self._enrolled))
-        self._overrides = read_overrides(folder.overrides_path(run), run.items)
+        self.load_overrides()
         self._export = (
             recognise(read_table(Path(run.gradebook)), run.column or "", run.gradebook) if run.gradebook else None
         )
         self._roster = ids_from_roster(read_table(Path(run.roster)), run.students, run.roster) if run.roster else {}
         self._results: dict[str, Result] = {}
         self._assumed: set[str] = set()
+
+    def load_overrides(self) -> None:
+        self._overrides = read_overrides(self._folder.overrides_path(self._run), self._run.items)
 
     def add(self, graded: Result) -> None:
         result = self._adjusted(graded, self._enrolled[graded.student.id])

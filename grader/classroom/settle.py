@@ -32,9 +32,9 @@ def set_override(
         )
         if problem := entry and problem_with(entry, run.items):
             raise InputError(problem)
-        Publisher(folder, run)  # A fault in the instructor's files is told before anything is saved.
+        publisher = Publisher(folder, run)  # A fault in the instructor's files is told before anything is saved.
         write_override(folder.overrides_path(run), (student, item), entry, run.items)
-        publisher = Publisher(folder, run)
+        publisher.load_overrides()
         for result in graded.values():
             publisher.add(result)
         return publisher.finish(0)

@@ -11,17 +11,18 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
-from grader.intake.entries import MAX_RATIO, MEGABYTE, Entry, folder_mark, is_junk, link_entry, printable
+from grader.intake.entries import MAX_RATIO, MEGABYTE, Entry, folder_mark, is_junk, link_entry, most_unpacked, printable
 from grader.model.errors import UploadRefused
 
 MAX_TAR_MB = 50
-ARCHIVE_NAME = re.compile(r"\.(zip|jar|tar|tgz|tar\.gz|7z|rar|tar\.\w+)$", re.IGNORECASE)
+ARCHIVE_NAME = re.compile(r"\.(zip|jar|tar|tgz|7z|rar|tar\.\w+)$", re.IGNORECASE)
+_GZIP_MARK = b"\x1f\x8b"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
 def archive_entries(data: bytes, name: str) -> list[Entry]:
     """The kind is told from the content, because students rename archives."""
-    if data.startswith(b"\x1f\x8b") or data[257:262] == b"ustar":
+    if data.startswith(_GZIP_MARK) or data[257:262] == b"ustar":
         return _tar_entries(data, name)
     if data.startswith(b"PK") or name.lower().endswith((".zip", ".jar")):
         return zip_entries(io.BytesIO(data), name)
@@ -76,10 +77,10 @@ def _tar_entries(data: bytes, name: str) -> list[Entry]:
     import gzip
     import tarfile
 
-    limit = min(MAX_TAR_MB * MEGABYTE, max(MEGABYTE, MAX_RATIO * len(data)))
+    limit = min(MAX_TAR_MB * MEGABYTE, most_unpacked(len(data)))
     try:
         # A tar has no index, so it is unpacked, within the limits, before it can be listed.
-        plain = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1) if data.startswith(b"\x1f\x8b") else data
+        plain = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1) if data.startswith(_GZIP_MARK) else data
         if len(plain) > limit:
             raise UploadRefused(f"{name} unpacks to more than {MAX_TAR_MB} MB or {MAX_RATIO} times its size.")
         with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as archive:

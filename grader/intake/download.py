@@ -89,7 +89,7 @@ def _top(entry: Entry) -> str:
 
 
 def _is_code(entry: Entry) -> bool:
-    return bool(SOURCE_NAME.search(entry.path.rpartition("/")[2]))
+    return bool(SOURCE_NAME.search(entry.name))
 
 
 def _containers(entries: Iterable[Entry]) -> set[str]:
@@ -99,7 +99,7 @@ def _containers(entries: Iterable[Entry]) -> set[str]:
 
 def _same_file_twice(entries: Iterable[Entry]) -> bool:
     """Two folders that hold a source file of one name are two students' work, not the parts of a project."""
-    held = {(_top(entry), entry.path.rpartition("/")[2]) for entry in entries if "/" in entry.path and _is_code(entry)}
+    held = {(_top(entry), entry.name) for entry in entries if "/" in entry.path and _is_code(entry)}
     return len({name for _, name in held}) < len(held)
 
 

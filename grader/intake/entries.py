@@ -35,12 +35,20 @@ class Entry:
         return replace(self, refusal=reason)
 
     @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
     def is_folder(self) -> bool:
         return self.path.endswith("/") or not self.path
 
     @property
     def suspiciously_packed(self) -> bool:
-        return self.packed_size is not None and self.size > max(MEGABYTE, MAX_RATIO * self.packed_size)
+        return self.packed_size is not None and self.size > most_unpacked(self.packed_size)
+
+
+def most_unpacked(packed_size: int) -> int:
+    return max(MEGABYTE, MAX_RATIO * packed_size)
 
 
 def is_junk(name: str) -> bool:

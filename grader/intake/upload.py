@@ -69,8 +69,7 @@ class _Reader:
 
     def add(self, entries: Iterable[Entry], prefix: str, archives: int) -> None:
         for entry in (entry for entry in entries if not entry.is_folder):
-            path = prefix + entry.path
-            name = path.rpartition("/")[2]
+            path, name = prefix + entry.path, entry.name
             self._count(entry, path)
             if entry.refusal:
                 self._set_aside(entry, path, UploadRefused(entry.refusal))

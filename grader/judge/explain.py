@@ -15,17 +15,11 @@ from grader.judge.session import COSTLY, Session
 from grader.judge.smallest import smallest
 from grader.languages.repro import Dialect, essential
 from grader.model.calls import Call, Opaque, Thrown
-from grader.model.mistakes import COMMON
+from grader.model.mistakes import COMMON, UNUSABLE_MEMBER
 from grader.model.result import Failure, Mistake
 from grader.model.spec import Member
 
-_NOTHING_TO_DIAGNOSE = COSTLY | {
-    "not-started",
-    "missing-member",
-    "wrong-signature",
-    "void-constructor",
-    "does-not-compile",
-}
+_NOTHING_TO_DIAGNOSE = COSTLY | UNUSABLE_MEMBER
 
 
 def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcome) -> Failure:

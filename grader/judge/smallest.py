@@ -15,18 +15,12 @@ from grader.judge.runner import Outcome, Runner, run_cases
 from grader.judge.session import COSTLY, Session, brief
 from grader.languages.repro import essential, refs_in
 from grader.model.calls import Call
+from grader.model.mistakes import UNUSABLE_MEMBER
 from grader.sandbox.process import Stopped
 
 CALL_BUDGET = 4000
 # These do not depend on the input, and the saved cases come smallest first.
-_WHATEVER_THE_INPUT = {
-    "not-started",
-    "missing-member",
-    "wrong-signature",
-    "void-constructor",
-    "does-not-compile",
-    "static-initialiser",
-}
+_WHATEVER_THE_INPUT = UNUSABLE_MEMBER | {"static-initialiser"}
 
 
 def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome) -> Outcome:

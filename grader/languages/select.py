@@ -17,8 +17,12 @@ Rank = tuple[int, ...]
 
 
 def select(submission: Submission, assignment: Assignment) -> Selection | None:
-    files = {name: [file for file in submission.sources if _language_of(file) == name] for name in assignment.provided}
-    choosers = [_Chooser(language_named(name), own, assignment) for name, own in files.items() if own]
+    files: dict[str, list[SourceFile]] = {}
+    for file in submission.sources:
+        files.setdefault(_language_of(file), []).append(file)
+    choosers = [
+        _Chooser(language_named(name), files[name], assignment) for name in assignment.provided if name in files
+    ]
     usable = sorted((chooser for chooser in choosers if chooser.chosen), key=_Chooser.rank, reverse=True)
     if not usable:
         return None

@@ -34,3 +34,5 @@ _ALL = (
     ),
 )
 COMMON = {mistake.id: mistake for mistake in _ALL}
+UNUSABLE_MEMBER = {"not-started", "missing-member", "wrong-signature", "void-constructor", "does-not-compile"}
+"""These stop a call before any of the student's logic runs."""

@@ -25,10 +25,14 @@ CALIBRATION = ("......F..H......F", "..F.......H...F", "...H...F.....H")
 OTHER_SEATS = (2, 0, 4)
 
 
+def seat_of(kind: str, wanted: str, seats: tuple[int, int]) -> int:
+    own, other = seats
+    return own if KINDS[kind] == wanted else other
+
+
 def play(student: Student, wanted: str, tries: str, seats: tuple[int, int], top: Sequence[str] = ()) -> Table:
-    """`seats` has the seat of the wanted hand, and that of the other search's."""
     order = [*top, *(card for card in MIXED if card not in top)]
-    stacks = [grid(order[n:] + order[:n], KINDS[kind], seats[KINDS[kind] != wanted]) for n, kind in enumerate(tries)]
+    stacks = [grid(order[n:] + order[:n], KINDS[kind], seat_of(kind, wanted, seats)) for n, kind in enumerate(tries)]
     return Table(student, route(student), SEARCH).play(stacks, wanted)
 
 
@@ -137,7 +141,7 @@ def judge(student: Student, wanted: str, learned: dict[str, Any], tries: str, se
     table = play(student, wanted, tries, seats, top)
     deals, count, hand = table.reached(), last - first + 1, NAMES[wanted]
     notes = {
-        d.start: _note(n + 1, d, KINDS[kind], seats[KINDS[kind] != wanted])
+        d.start: _note(n + 1, d, KINDS[kind], seat_of(kind, wanted, seats))
         for n, (d, kind) in enumerate(zip(deals, tries, strict=False))
     }
     if not learned["keys"] and not learned["searches"] and not learned["doubtful"]:

@@ -133,8 +133,7 @@ class Modules:
         return self._loaded[unit.path]
 
     def _on_error(self, error: BaseException) -> Callable[..., Any]:
-        if (described := describe_error(error, self.files, brief=False)) not in self.load_errors:
-            self.load_errors.append(described)
+        self.load_errors.append(describe_error(error, self.files, brief=False))
         return salvage.raising(error)
 
     def _build_class(self, body: Any, name: str, *bases: Any, **keywords: Any) -> Any:
