@@ -241,6 +241,7 @@ def ids_in(files):
         (["cs_101_2031_lab3/ada/a.py", "cs_101_2031_lab3/bao/a.py"], ["ada", "bao"]),
         (["lab_3_1001_ada/a.py", "lab_3_1002_bao/a.py"], ["lab_3_1001_ada", "lab_3_1002_bao"]),
         (["lab_3_1001_ada.zip", "lab_3_1002_bao.zip"], ["lab_3_1001_ada", "lab_3_1002_bao"]),
+        (["lab_3_1001_ada.tar.gz", "lab_3_1002_bao.7z"], ["lab_3_1001_ada", "lab_3_1002_bao"]),
         (["ada.zip", "bao_2031_12_14.zip"], ["ada", "bao_2031_12_14"]),
         (["ada/a.py", "bao/a.py", "notes_2031_12_14.txt", "notes_2031_12_15.txt"], ["ada", "bao"]),
         (["ada_11_90_lab/a.py", "bao_12_91_lab/a.py"], ["11", "12"]),

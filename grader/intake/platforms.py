@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from grader.intake.archives import ARCHIVE_NAME
 from grader.intake.encodings import decode_text
 from grader.intake.entries import MEGABYTE, Entry
 from grader.model.errors import InputError, UploadRefused
@@ -64,9 +65,9 @@ def _numbered_as_canvas_does(matches: Sequence[re.Match[str]]) -> bool:
     users, people = {match["id"] for match in matches}, {(match["id"], match["name"]) for match in matches}
     if len(people) > len(users) * 1.1:  # A few may have changed their names between two downloads.
         return False
-    if not all(re.search(r"/|\.zip$", match[0], re.IGNORECASE) for match in matches):
+    if not all("/" in match[0] or ARCHIVE_NAME.search(match[0]) for match in matches):
         return True
-    # Nothing but folders and zips is also what a class without any platform looks like.
+    # Nothing but folders and archives is also what a class without any platform looks like.
     uploads = {(match["id"], match["attachment"]) for match in matches}
     attachments = {attachment for _, attachment in uploads}
     if len(attachments) < len(uploads) or any(number.startswith("0") for number in users | attachments):
