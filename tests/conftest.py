@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sys
 
 import pytest
@@ -8,6 +9,8 @@ from support import ROOT, close_graders, new_environment, run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, print_blob=False)
 settings.load_profile("seeded")
+# A shell starts background jobs with Ctrl-C ignored, and the graders that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -35,9 +35,14 @@ LOOP = RIGHT.replace("return n + 1", "while True: pass")
 CLASS = {f"s{n:02}/count.py": [RIGHT, WRONG, DOUBTFUL][n % 3] + f"# {n}\n" for n in range(18)}
 
 
-def everything_in(out):
-    paths = [path for path in out.rglob("*.*") if path.is_file() and ".propgrade" not in path.parts]
-    return {str(path.relative_to(out)): path.read_bytes() for path in paths}
+def differences(out, other):
+    """The lines that are not in both folders, each with the name of its file."""
+
+    def lines(folder):
+        paths = [path for path in folder.rglob("*.*") if path.is_file() and ".propgrade" not in path.parts]
+        return {(str(p.relative_to(folder)), *line) for p in paths for line in enumerate(p.read_bytes().split(b"\n"))}
+
+    return sorted(lines(out) ^ lines(other), reverse=True)
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +67,7 @@ def test_a_stopped_run_leaves_nothing_behind_and_resumes(unbroken, tmp_path, sto
     assert wait_for(lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in family), seconds=20)
     assert 2 <= len(results_in(tmp_path)) < len(CLASS)
     assert "Graded 18" not in grade_class(unbroken / "class", tmp_path)
-    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+    assert not differences(tmp_path, unbroken / "out")
 
 
 def test_a_grading_process_that_dies_costs_nobody(unbroken, tmp_path):
@@ -70,13 +75,13 @@ def test_a_grading_process_that_dies_costs_nobody(unbroken, tmp_path):
     wait_for(lambda: list(tmp_path.glob("results/*.json")))
     next(child for child in psutil.Process(running.pid).children() if "spawn_main" in " ".join(child.cmdline())).kill()
     assert (running.communicate()[1], running.returncode) == (b"", 0)
-    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+    assert not differences(tmp_path, unbroken / "out")
 
 
 def test_two_runs_at_once(unbroken, tmp_path):
     both = [start(unbroken / "class", tmp_path) for _ in range(2)]
     assert [process.communicate() and process.returncode for process in both] == [0, 0]
-    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+    assert not differences(tmp_path, unbroken / "out")
 
 
 def test_a_full_disk_gets_one_message_and_the_run_carries_on_afterwards(unbroken, tmp_path):
@@ -94,7 +99,7 @@ def test_a_full_disk_gets_one_message_and_the_run_carries_on_afterwards(unbroken
         env={"PYTHONDONTWRITEBYTECODE": "1"},
     )
     grade_class(unbroken / "class", tmp_path)
-    assert everything_in(tmp_path) == everything_in(unbroken / "out")
+    assert not differences(tmp_path, unbroken / "out")
 
 
 def test_a_rerun_grades_only_what_changed_and_rebuilds_what_is_damaged(unbroken, tmp_path):
@@ -141,7 +146,7 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_
         assert len(results_in(tmp_path / "out")) < len(CLASS)
         errors = running.communicate(timeout=200)[1]
         assert running.returncode == 0, errors
-    assert everything_in(tmp_path / "out") == everything_in(unbroken / "out")
+    assert not differences(tmp_path / "out", unbroken / "out")
 
 
 def test_no_upload_stops_the_run_and_each_has_a_row(tmp_path):

@@ -5,14 +5,17 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 
+import psutil
 import pytest
-from support import ROOT, edit, files_in, grade, in_high_card, lost, run, variant, write
+from support import COUNT, GRADER, RIGHT, ROOT, edit, files_in, grade, in_high_card, lost, run, variant, wait_for, write
 
 from grader.api import Result, render_html
 from grader.cache import cache_folder
 from grader.judge.pool import cores
 from grader.languages.worker import Worker
+from grader.sandbox.process import WALL_FACTOR
 
 TOOLBOX = ROOT / "docs/examples/toolbox"
 KEYS = "ref class new args map set float other raised accident message trace missing watched printed alias fields"
@@ -67,6 +70,23 @@ def test_no_grade_changes_while_every_core_is_busy():
         for hog in hogs:
             hog.kill()
             hog.wait()
+
+
+def test_no_grade_changes_when_the_grader_is_suspended_past_the_limit_on_waiting(tmp_path):
+    """As after Ctrl-Z, or on a virtual machine that its host has paused."""
+    assignment = shutil.copytree(COUNT, tmp_path / "count")
+    write(assignment, edit({"assignment.toml": (COUNT / "assignment.toml").read_text()}, "0.5", "0.3"))
+    waits = "open('held', 'w').close()\n    while os.listdir(): select.select([], [], [], 0.05)\n    return"
+    work = write(tmp_path / "work", edit({"count.py": "import os, select\n" + RIGHT}, 'return "one', waits + ' "one'))
+    command = [*GRADER, "grade", work, "-a", assignment]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"TMPDIR": str(tmp_path)}) as grader:
+        held = wait_for(lambda: next(tmp_path.glob("propgrade-*/worker*/held"), None))
+        psutil.Process(grader.pid).suspend()
+        time.sleep(0.3 * WALL_FACTOR + 0.5)
+        psutil.Process(grader.pid).resume()
+        time.sleep(0.3)
+        held.unlink(missing_ok=True)
+        assert b"10/10" in grader.communicate()[0]
 
 
 def test_a_damaged_jar_or_archive_is_rebuilt(tmp_path):

@@ -13,6 +13,7 @@ from typing import IO
 
 POLL_SECONDS = 0.1
 WALL_FACTOR = 15
+HELD_UP_FACTOR = 4
 MAX_LINE_BYTES = 16 * 1024 * 1024
 
 
@@ -43,43 +44,43 @@ class Process:
 
     def receive(self, cpu_seconds: float) -> bytes:
         """The next line. Processor time is the limit, so that a busy machine changes nothing."""
-        started = sampled = time.monotonic()
+        sampled, waited = time.monotonic(), 0.0
         first_cpu = None
         while (end := self._buffer.find(b"\n")) < 0:
+            # Nearly every answer comes before the first sample, and so costs no measuring.
+            if (elapsed := time.monotonic() - sampled) >= POLL_SECONDS:
+                sampled += elapsed
+                cpu, memory, held_up = self.usage()
+                first_cpu = cpu if first_cpu is None else first_cpu
+                # A long gap means that the grader itself was suspended, which is not the student's time.
+                waited += min(elapsed, 2 * POLL_SECONDS) / (HELD_UP_FACTOR if held_up else 1)
+                if memory > self._memory:
+                    raise Stopped("out-of-memory")
+                if cpu - first_cpu > cpu_seconds:
+                    raise Stopped("endless-loop")
+                if waited > cpu_seconds * WALL_FACTOR:
+                    raise Stopped("waits-forever")
             chunk = self._read()
             if chunk == b"" or len(self._buffer) > MAX_LINE_BYTES:
                 raise Stopped("process-died")
             self._buffer += chunk or b""
-            now = time.monotonic()
-            if now - sampled < POLL_SECONDS:
-                continue
-            # Nearly every answer comes before the first sample, and so costs no measuring.
-            sampled = now
-            cpu, memory, runnable = self.usage()
-            first_cpu = cpu if first_cpu is None else first_cpu
-            if memory > self._memory:
-                raise Stopped("out-of-memory")
-            if cpu - first_cpu > cpu_seconds:
-                raise Stopped("endless-loop")
-            if now - started > cpu_seconds * WALL_FACTOR * (4 if runnable else 1):
-                raise Stopped("waits-forever")
         line = bytes(self._buffer[:end])
         del self._buffer[: end + 1]
         return line
 
     def usage(self) -> tuple[float, int, bool]:
-        """Processor seconds and resident bytes of the process and its children, and whether any wants to run."""
+        """Processor seconds and resident bytes, with its children, and whether any needs a core or the disk."""
         import psutil
 
-        cpu, memory, runnable = 0.0, 0, False
+        cpu, memory, held_up = 0.0, 0, False
         with suppress(psutil.Error):
             root = psutil.Process(self.pid)
             for process in (root, *root.children(recursive=True)):
                 with suppress(psutil.Error):
                     cpu += sum(process.cpu_times()[:2])
                     memory = max(memory, process.memory_info().rss)
-                    runnable |= process.status() == psutil.STATUS_RUNNING
-        return cpu, memory, runnable
+                    held_up |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        return cpu, memory, held_up
 
     def empty_folder(self) -> None:
         """Files are state too: none may pass from one check to the next."""
@@ -108,7 +109,8 @@ class Process:
     def _write(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest := rest[self._requests.write(rest) or 0 :]:
-            if not _ready(self._requests, select.POLLOUT, 60):
+            # Many short waits, because a suspended grader would use up a long one at a stroke.
+            if not any(_ready(self._requests, select.POLLOUT, 1) for _ in range(60)):
                 raise Stopped("waits-forever")
 
     def _read(self) -> bytes | None:

@@ -1,7 +1,6 @@
 """Carry out the judge's steps: construct, call, and read or write fields."""
 
 import threading
-import time
 from collections.abc import Callable
 from operator import methodcaller
 from typing import Any
@@ -166,9 +165,9 @@ def _invoke(receiver: Any, binding: dict[str, Any], values: list[Any]) -> Any:
 
 
 def _wait_for_threads() -> None:
-    deadline = time.monotonic() + 2
+    waits = 0  # Counted, not timed, so that a paused machine does not use them up.
     for thread in threading.enumerate():
-        if not thread.daemon and thread is not threading.current_thread():
-            thread.join(max(deadline - time.monotonic(), 0))
-            if thread.is_alive():
+        while thread.is_alive() and not thread.daemon and thread is not threading.current_thread():
+            if (waits := waits + 1) > 20:
                 raise Accident("thread-left-running")
+            thread.join(0.1)
