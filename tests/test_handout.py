@@ -20,6 +20,7 @@ from grader.report import github
 from grader.report.classroom50 import classroom50_json
 
 TOOLBOX = ROOT / "docs/examples/toolbox"
+QUICK_PIP = {"PIP_COMPILE": "0"}  # Most of what pip would compile is never imported.
 FORGED = "x\\n::error::forged\\r ::add-mask::a ##[error]b ``` \\x1b\\x00 ]]></failure> [[ATTACHMENT|x]]"
 FORGER = edit(variant("last-of-a-tie"), 'return "[" + text + "]"', f'raise ValueError("{FORGED}")')
 
@@ -198,7 +199,7 @@ def test_classroom50s_autograder_writes_its_result(secretive, tmp_path):
     assert run("classroom50", secretive, "--out", tmp_path / "autograder").returncode == 0
     work = write(tmp_path / "work", SLIPS | {"result.json": "{}", "venv.py": "raise SystemExit"})
     env = {"CLASSROOM": "cs1", "ASSIGNMENT": "lab", "SUBMISSION_TAG": "submit/1", "COMMIT_URL": "https://example.org/c"}
-    done = run(tmp_path / "autograder/autograder.py", command=[sys.executable], cwd=work, env=env)
+    done = run(tmp_path / "autograder/autograder.py", command=[sys.executable], cwd=work, env=env | QUICK_PIP)
     assert done.returncode == 0, done.stderr
     result = json.loads((work / "result.json").read_text())
     assert (result["classroom"], result["score"], result["max-score"], result["review"]) == (
@@ -227,7 +228,7 @@ def test_the_gradescope_zip_in_the_documented_layout(secretive, tmp_path):
     root = tmp_path / "autograder"
     zipfile.ZipFile(tmp_path / "a.zip").extractall(root / "source")
     env = {"AUTOGRADER_ROOT": str(root)}
-    built = run(root / "source/setup.sh", command=["bash"], env=env)
+    built = run(root / "source/setup.sh", command=["bash"], env=env | QUICK_PIP)
     assert built.returncode == 0, built.stderr
     about = {
         "created_at": "2031-02-15T01:00:00-08:00",
