@@ -1,5 +1,5 @@
 import pytest
-from support import edit, grade, in_high_card, item, lost, named, variant
+from support import COUNT, RIGHT, edit, grade, in_high_card, item, lost, named, variant
 
 ACCIDENTS = {
     "endless-loop": "while True:\n    pass",
@@ -20,6 +20,15 @@ def test_an_accident_costs_its_item_and_is_named(mistake):
     result = grade(in_high_card(ACCIDENTS[mistake]))
     assert (lost(result), named(result), result.total) == ({"high-card"}, {mistake}, 107)
     assert "high_card()" in item(result, "high-card").repro
+
+
+def test_many_threads_that_soon_end_cost_nothing():
+    poem = """    import select, threading
+    threading.stack_size(1 << 18)  # So that they fit in the limit on memory.
+    for n in range(40):
+        threading.Thread(target=select.select, args=([], [], [], 0.05 + n / 100)).start()
+    return "one"""
+    assert lost(grade(edit({"count.py": RIGHT}, '    return "one', poem), COUNT)) == set()
 
 
 @pytest.mark.parametrize("mistake", ["endless-loop", "process-died", "out-of-memory"])

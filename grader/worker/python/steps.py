@@ -165,9 +165,9 @@ def _invoke(receiver: Any, binding: dict[str, Any], values: list[Any]) -> Any:
 
 
 def _wait_for_threads() -> None:
-    waits = 0  # Counted, not timed, so that a paused machine does not use them up.
+    waits = 0  # Those that ran out. Counted, not timed, so that a paused machine does not use them up.
     for thread in threading.enumerate():
         while thread.is_alive() and not thread.daemon and thread is not threading.current_thread():
-            if (waits := waits + 1) > 20:
-                raise Accident("thread-left-running")
             thread.join(0.1)
+            if thread.is_alive() and (waits := waits + 1) >= 20:
+                raise Accident("thread-left-running")
