@@ -4,11 +4,11 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.assignment.load import load_assignment, with_policy
+from grader.grading.grader import Grader
 from grader.intake.entries import printable
 from grader.intake.upload import read_upload
-from grader.judge.grading import Grader
 from grader.model.errors import GraderError, InputError
-from grader.model.result import Result, Student
+from grader.model.result import Person, Result
 
 __all__ = ["GraderError", "InputError", "Result", "grade", "render_html"]
 
@@ -34,7 +34,7 @@ def grade(
         refuse_a_class([source.path for source in submission.sources], path)
     name = printable(path.resolve().name if path.is_dir() else path.stem)
     with closing(Grader(loaded, cache=cache, portable=portable, coverage="lines" if coverage else "")) as grader:
-        return grader.grade(submission, Student(name, name), fresh=fresh)
+        return grader.grade(submission, Person(name, name), fresh=fresh)
 
 
 def render_html(result: Result) -> str:

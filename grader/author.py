@@ -3,11 +3,11 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.assignment.declarations import Value, check, mistake, probe
-from grader.assignment.verdicts import Attempt, assume, attempt, expect, fail, raises, review, skip
-from grader.judge.dialogue import Called, Printed, Run, Typed
-from grader.judge.proxies import Field, Student, Watched
-from grader.model.calls import Constant
+from grader.checks.declarations import check, mistake, probe
+from grader.checks.verdicts import Attempt, assume, attempt, expect, fail, raises, review, skip
+from grader.model.values import Constant, Value
+from grader.proxies.run import Called, Printed, Run, Typed
+from grader.proxies.student import Field, Student, Watched
 
 __all__ = [
     "Attempt",

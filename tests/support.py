@@ -13,9 +13,9 @@ from pathlib import Path
 
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants, source_files
+from grader.grading.grader import Grader
 from grader.intake.upload import submission_of
-from grader.judge.grading import Grader
-from grader.model.result import Student
+from grader.model.result import Person
 from grader.model.submission import SourceFile
 
 ROOT = Path(__file__).parent.parent
@@ -37,7 +37,7 @@ def close_graders():
 
 def grade(files, assignment="hand", only=(), fresh=False, **options):
     submission = submission_of(SourceFile(path, text) for path, text in files.items())
-    return grader_for(assignment, **options).grade(submission, Student("1", "Test Student"), only=only, fresh=fresh)
+    return grader_for(assignment, **options).grade(submission, Person("1", "Test Student"), only=only, fresh=fresh)
 
 
 @functools.cache

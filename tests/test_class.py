@@ -28,7 +28,7 @@ from support import (
 )
 
 from grader.model.classroom import ClassReport, Row
-from grader.model.result import Student
+from grader.model.result import Person
 from grader.report.dashboard import dashboard_page
 
 LOOP = RIGHT.replace("return n + 1", "while True: pass")
@@ -230,7 +230,7 @@ def test_the_dashboard_sorts_filters_and_links(unbroken, page):
 
 def test_the_dashboard_with_two_thousand_hostile_names_on_a_phone(page, tmp_path):
     result = grade({"count.py": WRONG}, COUNT)
-    students = [Student(str(n), f"</script><img src=x> {n}") for n in range(2000)]
+    students = [Person(str(n), f"</script><img src=x> {n}") for n in range(2000)]
     rows = tuple(Row(msgspec.structs.replace(result, student=student), student.id) for student in students)
     (tmp_path / "index.html").write_text(dashboard_page(ClassReport("Counting", "Canvas", rows, (), ())), "utf-8")
     page.set_viewport_size({"width": 360, "height": 700})

@@ -16,7 +16,7 @@ from grader.intake.upload import read_entries
 from grader.languages.select import select
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError, UploadRefused
-from grader.model.result import Student
+from grader.model.result import Person
 from grader.model.spec import Policy
 from grader.model.times import parse_time
 
@@ -207,7 +207,7 @@ DUE = "2031-03-08 23:59 America/New_York"
     ],
 )
 def test_lateness_and_what_is_assumed(submitted, flagged, policy, points, assumed):
-    enrolled = Enrolled(Student("ada", "Ada"), (), submitted, flagged)
+    enrolled = Enrolled(Person("ada", "Ada"), (), submitted, flagged)
     penalties, said = late_penalty(enrolled, Policy(due=DUE, late_penalty=10, **policy))
     assert (sum(penalty.points for penalty in penalties), assumed in said, bool(said)) == (points, True, bool(assumed))
 

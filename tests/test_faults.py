@@ -13,9 +13,9 @@ from support import COUNT, GRADER, RIGHT, ROOT, edit, files_in, grade, in_high_c
 
 from grader.api import Result, render_html
 from grader.cache import cache_folder
-from grader.judge.pool import cores
-from grader.languages.worker import Worker
+from grader.grading.pool import cores
 from grader.sandbox.process import WALL_FACTOR
+from grader.session.connection import Worker
 
 TOOLBOX = ROOT / "docs/examples/toolbox"
 KEYS = "ref class new args map set float other raised accident message trace missing watched printed alias fields"

@@ -9,10 +9,10 @@ from support import ROOT, files_in, grade, write
 from grader import api
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants
-from grader.audit.mutants import read_waivers
+from grader.checks.cases import read_cases
 from grader.classroom.overrides import overridden, read_overrides
 from grader.handout.selfcheck import find_work
-from grader.judge.cases import read_cases
+from grader.mutation.mutants import read_waivers
 
 SAMPLES = ROOT / "tests/samples/format-1"
 

@@ -6,8 +6,8 @@ import pytest
 from support import ROOT, edit, files_in, grade, item, lost, run, variant, variants
 
 from grader.assignment.load import load_assignment
-from grader.assignment.suite import load_suite
-from grader.judge.cases import out_of_date
+from grader.checks.cases import out_of_date
+from grader.checks.suite import load_suite
 
 GAMES = variants("games")
 REFERENCE = files_in("reference/games", "python")

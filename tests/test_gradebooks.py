@@ -10,7 +10,7 @@ from grader.classroom.matching import ids_from_roster
 from grader.classroom.tables import parse_table
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError
-from grader.model.result import Student
+from grader.model.result import Person
 
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Lab 2 (76),Lab 3 (77),Current Score\r\n"
@@ -40,7 +40,7 @@ def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster="", na
     undecided = msgspec.structs.replace(result, items=(msgspec.structs.replace(result.items[0], status="review"),))
     students = [
         (
-            Enrolled(Student(student, name)),
+            Enrolled(Person(student, name)),
             undecided if total is None else msgspec.structs.replace(result, total=total),
         )
         for student, total in totals.items()

@@ -5,8 +5,8 @@ import pytest
 from support import ROOT, edit, files_in, grade, item, lost, named, run, variant, variants, write
 
 from grader.assignment.load import load_assignment
-from grader.assignment.suite import load_suite
-from grader.judge.cases import out_of_date
+from grader.checks.cases import out_of_date
+from grader.checks.suite import load_suite
 
 PYTHON_VARIANTS = [name for language, name in variants("hand") if language == "python"]
 

@@ -7,7 +7,7 @@ from support import COUNT, edit, files_in, grade, grader_for, run, variant, writ
 from grader.assignment.load import load_assignment
 from grader.cache import cache_folder, read_cached
 from grader.judge.plan import Plan
-from grader.languages.worker import Worker
+from grader.session.connection import Worker
 
 TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
 

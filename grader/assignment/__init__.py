@@ -1,1 +1,1 @@
-"""Load and validate an assignment, and the declarations that its checks are written with."""
+"""Load and validate an assignment: its interface, its items and the solutions that come with it."""

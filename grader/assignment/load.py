@@ -7,11 +7,14 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.assignment.signatures import parse_member
+from grader.assignment.files import content_digest, files_of
+from grader.assignment.interface import ClassTable, read_interface
 from grader.assignment.toml import TomlFile, in_plain_words, key
+from grader.languages import LANGUAGES
 from grader.model.errors import InputError
+from grader.model.interface import Interface
 from grader.model.result import exact, number
-from grader.model.spec import SUFFIXES, Assignment, ClassSpec, Identifier, Item, Limits, Member, Points, Policy
+from grader.model.spec import Assignment, Identifier, Item, Limits, Points, Policy
 from grader.model.submission import SourceFile
 from grader.model.times import parse_time
 from grader.model.wording import nearest
@@ -20,15 +23,6 @@ from grader.storage import PACKAGE, digest
 FORMAT = 1
 # A wheel carries the built-in assignments inside the package; a checkout has them beside it.
 DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
-
-
-class _Class(Struct, forbid_unknown_fields=True):
-    provided: bool = False
-    constructor: str | list[str] = []
-    fields: list[str] = []
-    methods: list[str] = []
-    name_contains: dict[str, str] = {}
-    properties: list[str] = []
 
 
 class _File(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -40,7 +34,8 @@ class _File(Struct, forbid_unknown_fields=True, kw_only=True):
     hidden_points: Points = 0
     languages: list[str] = []
     program: bool = False
-    classes: dict[str, _Class] = {}
+    functions: list[str] = []
+    classes: dict[str, ClassTable] = {}
     items: list[Item]
     limits: Limits = Limits()
     policy: Policy = Policy()
@@ -85,30 +80,38 @@ def load_assignment(name: str | Path) -> Assignment:
             parse_time(time)
         except InputError as error:
             raise toml.error(str(error), key("policy"), key(name_of_time)) from None
-    classes = tuple(_class_spec(toml, class_name, table) for class_name, table in file.classes.items())
-    if not file.program and all(spec.provided for spec in classes):
-        raise toml.error("Nothing is declared for students to write. Add a [classes.Name] table, or program = true.")
-    provided = {language: _provided(toml, folder / language, classes) for language in _languages(toml, file, folder)}
+    interface = read_interface(toml, file.functions, file.classes)
+    if not (file.program or interface.written or interface.functions):
+        raise toml.error(
+            "Nothing is declared for students to write. Add functions, a [classes.Name] table, or program = true."
+        )
+    provided = {language: _provided(toml, folder, language, interface) for language in _languages(toml, file, folder)}
     if not (folder / "checks.py").is_file():
         raise InputError(f"{folder} has no checks.py.")
     cases_digest = digest([(folder / "cases.json").read_bytes() if (folder / "cases.json").is_file() else b""])
-    code = [path.read_bytes() for path in sorted(folder.glob("*.py"))]
-    # The policy is left out: it changes what a result is worth, not what the checks find.
-    declared = msgspec.json.encode([file.id, file.title, file.program, classes, file.items, file.limits, provided])
     return Assignment(
         folder=folder,
         id=file.id,
         title=file.title,
-        classes=classes,
+        interface=interface,
         items=tuple(file.items),
         hidden_points=file.hidden_points,
         limits=file.limits,
         policy=file.policy,
         program=file.program,
         provided=provided,
-        digest=digest([declared, cases_digest, *code]),
+        digest=_digest(folder, file),
         cases_digest=cases_digest,
     )
+
+
+def _digest(folder: Path, file: _File) -> str:
+    # The policy is left out: it changes what a result is worth, not what the checks find.
+    parts: list[str | bytes] = [msgspec.json.encode(msgspec.structs.replace(file, policy=Policy()))]
+    for path in files_of(folder):
+        if (name := path.relative_to(folder).as_posix()) != "assignment.toml":
+            parts += [name, content_digest(path)]
+    return digest(parts)
 
 
 def with_policy(assignment: Assignment, **changes: object) -> Assignment:
@@ -126,11 +129,11 @@ def with_policy(assignment: Assignment, **changes: object) -> Assignment:
 
 def _languages(toml: TomlFile, file: _File, folder: Path) -> list[str]:
     for language in file.languages:
-        if language not in SUFFIXES:
-            raise toml.error(f'Unknown language "{language}". {nearest(language, SUFFIXES)}', key("languages"))
-    languages = file.languages or [language for language in SUFFIXES if (folder / language).is_dir()]
+        if language not in LANGUAGES:
+            raise toml.error(f'Unknown language "{language}". {nearest(language, LANGUAGES)}', key("languages"))
+    languages = file.languages or [language for language in LANGUAGES if (folder / language).is_dir()]
     if not languages:
-        raise InputError(f"{folder} has no reference solution. Put one in a folder named python or java.")
+        raise InputError(f"{folder} has no reference solution. Put one in a folder named {' or '.join(LANGUAGES)}.")
     return languages
 
 
@@ -152,40 +155,9 @@ def _check_items(toml: TomlFile, file: _File) -> None:
             raise toml.error(message, key(name))
 
 
-def _class_spec(toml: TomlFile, name: str, table: _Class) -> ClassSpec:
-    members: list[Member] = []
-    constructors = [table.constructor] if isinstance(table.constructor, str) else table.constructor
-    declarations = [("constructor", text) for text in constructors]
-    declarations += [("field", text) for text in table.fields] + [("method", text) for text in table.methods]
-    for kind, text in declarations:
-        try:
-            member = parse_member(name, kind, text)  # type: ignore[arg-type]
-        except ValueError as error:
-            raise toml.error(str(error), key(name), re.escape(text)) from None
-        namesakes = [other for other in members if other.name == member.name]
-        # Python has no overloads, so only the number of arguments can tell two apart in both languages.
-        if any(other.kind != kind or len(other.parameters) == len(member.parameters) for other in namesakes):
-            message = f'{name} declares "{member.name}" twice. Overloads need different numbers of parameters.'
-            raise toml.error(message, key(name), re.escape(text))
-        members.append(msgspec.structs.replace(member, overload=bool(namesakes)))
-    names = [member.name for member in members]
-    for method in sorted(table.name_contains.keys() - names):
-        raise toml.error(f'{name} has no method "{method}". {nearest(method, names)}', key("name_contains"))
-    attributes = {
-        verb + word[:1].upper() + word[1:]: word for word in table.properties for verb in ("get", "set", "is")
-    }
-    complete = (
-        msgspec.structs.replace(
-            member, name_contains=table.name_contains.get(member.name, ""), attribute=attributes.get(member.name, "")
-        )
-        for member in members
-    )
-    return ClassSpec(name, tuple(complete), table.provided)
-
-
-def _provided(toml: TomlFile, folder: Path, classes: tuple[ClassSpec, ...]) -> tuple[SourceFile, ...]:
-    wanted = [spec.name for spec in classes if spec.provided]
-    paths = sorted(folder.glob("*" + SUFFIXES[folder.name])) if wanted else []
+def _provided(toml: TomlFile, assignment: Path, language: str, interface: Interface) -> tuple[SourceFile, ...]:
+    folder, wanted = assignment / language, [spec.name for spec in interface.provided]
+    paths = sorted(folder.glob("*" + LANGUAGES[language].suffix)) if wanted else []
     files = [SourceFile(path.name, path.read_text("utf-8-sig", "replace")) for path in paths]
     found = []
     for name in wanted:

@@ -7,8 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.assignment.toml import TomlFile
+from grader.languages import LANGUAGES
 from grader.model.result import Result
-from grader.model.spec import SUFFIXES, Assignment
+from grader.model.spec import Assignment
 from grader.model.submission import SourceFile
 from grader.model.wording import no_such_item
 
@@ -60,7 +61,7 @@ class Variant:
 
 
 def source_files(folder: Path, language: str) -> tuple[SourceFile, ...]:
-    paths = sorted(folder.rglob("*" + SUFFIXES[language]))
+    paths = sorted(folder.rglob("*" + LANGUAGES[language].suffix))
     return tuple(SourceFile(path.relative_to(folder).as_posix(), path.read_text("utf-8-sig")) for path in paths)
 
 

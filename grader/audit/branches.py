@@ -9,14 +9,14 @@ from pathlib import Path
 import coverage
 
 from grader.assignment.variants import reference_files
+from grader.grading.pool import Setup
 from grader.intake.upload import submission_of
-from grader.judge.pool import Setup
 from grader.model.submission import SourceFile
 
 
-def branch_coverage(setup: Setup, graded: dict[SourceFile, set[int]]) -> tuple[float, list[str]]:
+def branch_coverage(setup: Setup, language: str, graded: dict[SourceFile, set[int]]) -> tuple[float, list[str]]:
     """The percentage of the graded statements and branches that ran, and those that did not."""
-    submission = submission_of(reference_files(setup.assignment, "python"))
+    submission = submission_of(reference_files(setup.assignment, language))
     with closing(replace(setup, coverage="branches").grader()) as grader, grader.connected(submission) as (runner, _):
         for check in grader.plan.checks:
             runner.run(check.name)
@@ -26,7 +26,8 @@ def branch_coverage(setup: Setup, graded: dict[SourceFile, set[int]]) -> tuple[f
         for file, lines in graded.items():
             copy.write_text(file.text, "utf-8")
             measure = coverage.Coverage(data_file=None, config_file=False, branch=True)
-            measure.get_data().add_arcs({str(copy): runner.worker.reached[file.path] | {(-1, -1)}})
+            arcs = {(start, end) for path, start, end in runner.reached if path == file.path}
+            measure.get_data().add_arcs({str(copy): arcs | {(-1, -1)}})
             measure.json_report([str(copy)], outfile=str(report))
             (found,) = json.loads(report.read_text())["files"].values()
             ran += len(lines.intersection(found["executed_lines"]))

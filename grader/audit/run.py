@@ -10,17 +10,18 @@ import msgspec
 from grader.assignment.load import require_languages, template_folder, with_policy
 from grader.assignment.variants import Variant, load_variants, reference_files, source_files
 from grader.audit.branches import branch_coverage
-from grader.audit.mutants import Planted, Waiver, plant, read_waivers
 from grader.audit.trials import Fate, Trial, grade_variant, try_mutant
-from grader.judge.cases import out_of_date
-from grader.judge.grading import Grader
+from grader.audit.waivers import Waiver, read_waivers
+from grader.checks.cases import out_of_date
+from grader.grading.grader import Grader
+from grader.grading.pool import Job, Product, Setup, in_parallel
 from grader.judge.plan import Plan
-from grader.judge.pool import Job, Outcome, Setup, in_parallel
-from grader.languages.base import Preparation
+from grader.languages.base import Languages
 from grader.model.audit import Audit, Mutant, Solution
 from grader.model.errors import GraderError, InputError
 from grader.model.result import Result
 from grader.model.spec import Assignment
+from grader.mutation.mutants import Planted, plant
 from grader.sandbox.launcher import Launcher
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -49,18 +50,22 @@ class Auditor:
     def run(self) -> Audit:
         solutions = self._grade_solutions()
         sound = not any(solution.differences for solution in solutions if solution.name == "reference")
-        planted, graded = [], {}
+        planted: list[Planted] = []
+        percent: float | None = None
+        uncovered: list[str] = []
         with closing(Launcher(self._setup.portable)) as launcher:
-            for language in self._languages if sound else ():  # Against a failing reference, every mutant would die.
-                found, graded[language] = plant(language, Preparation(self._assignment, launcher, ""))
+            for name in self._languages if sound else ():  # Against a failing reference, every mutant would die.
+                language = Languages(launcher)[name]
+                found, lines = plant(self._assignment, language)
                 planted += found
+                if language.measures_branches:
+                    percent, uncovered = branch_coverage(self._setup, name, lines)
         sampled = self._scope.sample is not None and self._scope.sample < len(planted)
         chosen = random.Random(self._scope.seed).sample(planted, self._scope.sample or 0) if sampled else planted
         fates = self._try_mutants(chosen)
         alive = [self._with_reason(mutant) for mutant, fate in fates.items() if fate.status == "survived"]
         survived, waived = (tuple(mutant for mutant in alive if bool(mutant.reason) == kept) for kept in (False, True))
         killed = sum(fate.status == "killed" for fate in fates.values())
-        percent, uncovered = branch_coverage(self._setup, graded["python"]) if "python" in graded else (None, [])
         return Audit(
             assignment=self._assignment.id,
             title=self._assignment.title,
@@ -82,8 +87,8 @@ class Auditor:
         )
 
     def _each(
-        self, label: str, task: Callable[[Grader, Job], Outcome], jobs: Iterable[Job], count: int, setup: Setup
-    ) -> Iterator[tuple[Job, Outcome]]:
+        self, label: str, task: Callable[[Grader, Job], Product], jobs: Iterable[Job], count: int, setup: Setup
+    ) -> Iterator[tuple[Job, Product]]:
         with self._progress(label, count) as advance, closing(in_parallel(task, jobs, setup, self._scope.jobs)) as done:
             for job, outcome in done:
                 if outcome is None:

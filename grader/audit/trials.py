@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.assignment.suite import blame
 from grader.assignment.variants import Variant
-from grader.audit.mutants import Planted
+from grader.checks.suite import blame
+from grader.grading.grader import Grader, Ungradable
 from grader.intake.upload import submission_of
-from grader.judge.grading import Grader, Ungradable
 from grader.model.errors import InputError
-from grader.model.result import Result, Student
+from grader.model.result import Person, Result
+from grader.mutation.mutants import Planted
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Fate:
 
 
 def grade_variant(grader: Grader, variant: Variant) -> Result:
-    return grader.grade(submission_of(variant.files), Student(variant.name, variant.name))
+    return grader.grade(submission_of(variant.files), Person(variant.name, variant.name))
 
 
 def try_mutant(grader: Grader, trial: Trial) -> Fate:
@@ -35,7 +35,7 @@ def try_mutant(grader: Grader, trial: Trial) -> Fate:
     items: dict[str, set[str]] = {}
     try:
         with grader.connected(submission_of(trial.planted.files)) as (runner, _):
-            if runner.worker.program.broken:
+            if runner.connection.program.broken:
                 return Fate("not compiled")
             for check in (check for check in grader.plan.checks if not trial.only or check.name in trial.only):
                 status = runner.run(check.name).status

@@ -5,25 +5,25 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.classroom.folder import ClassFolder, Run
+from grader.classroom.folder import ClassFolder, ClassRun
 from grader.classroom.publish import Publisher
+from grader.grading.grader import Grader
+from grader.grading.pool import Setup, in_parallel
 from grader.intake.download import Download, Upload
 from grader.intake.upload import read_entries
 from grader.judge.blank import blank_result, digests
-from grader.judge.grading import Grader
 from grader.judge.plan import Plan
-from grader.judge.pool import Setup, in_parallel
 from grader.model.classroom import ClassReport
 from grader.model.errors import GraderError, InputError, UploadRefused
-from grader.model.result import Note, Result, Student
+from grader.model.result import Note, Person, Result
 from grader.model.submission import Submission
 from grader.storage import digest
 
-Job = tuple[Student, Submission]
+Job = tuple[Person, Submission]
 
 
 @dataclass(frozen=True)
-class Options:
+class ClassOptions:
     jobs: int | None = None
     scheduler: str | None = None
     overrides: Path | None = None
@@ -48,7 +48,7 @@ def grade_download(
     download: Download,
     setup: Setup,
     out: Path,
-    options: Options,
+    options: ClassOptions,
     on_result: Callable[[], None] = lambda: None,
     on_wait: Callable[[], None] = lambda: None,
 ) -> ClassReport:
@@ -85,7 +85,7 @@ def grade_download(
         return publisher.finish(count)
 
 
-def _new_run(download: Download, setup: Setup, options: Options, folder: ClassFolder) -> Run:
+def _new_run(download: Download, setup: Setup, options: ClassOptions, folder: ClassFolder) -> ClassRun:
     assignment, last = setup.assignment, folder.last_run()
     if last and last.assignment != assignment.id:
         raise InputError(
@@ -101,7 +101,7 @@ def _new_run(download: Download, setup: Setup, options: Options, folder: ClassFo
     overrides, gradebook, roster = (
         str(path.resolve()) if path else None for path in (options.overrides, options.gradebook, options.roster)
     )
-    return Run(
+    return ClassRun(
         assignment=assignment.id,
         title=assignment.title,
         items=assignment.items,
@@ -132,7 +132,9 @@ def _still_holds(old: Result, setup: Setup, submission: Submission) -> bool:
     return old.digests == digests(setup.assignment, submission.digest) and not (broke or unmeasured)
 
 
-def _outcomes(jobs: Iterator[Job], setup: Setup, options: Options) -> Generator[tuple[Job, Result | None], None, None]:
+def _outcomes(
+    jobs: Iterator[Job], setup: Setup, options: ClassOptions
+) -> Generator[tuple[Job, Result | None], None, None]:
     if options.scheduler:
         from grader.classroom.cluster import on_cluster
 

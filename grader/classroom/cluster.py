@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from grader.judge.grading import Grader
-from grader.judge.pool import Job, Outcome, Setup
+from grader.grading.grader import Grader
+from grader.grading.pool import Job, Product, Setup
 from grader.model.errors import InputError
 from grader.storage import engine_digest
 
@@ -20,8 +20,8 @@ _graders: dict[tuple[str, int], tuple[Grader, "tempfile.TemporaryDirectory[str]"
 
 
 def on_cluster(
-    task: Callable[[Grader, Job], Outcome], jobs: Iterable[Job], setup: Setup, address: str
-) -> Generator[tuple[Job, Outcome | None], None, None]:
+    task: Callable[[Grader, Job], Product], jobs: Iterable[Job], setup: Setup, address: str
+) -> Generator[tuple[Job, Product | None], None, None]:
     """Outcomes as they finish. Dask moves the work of a lost worker; a job that keeps ending workers gives None."""
     try:
         import distributed as dask
@@ -66,7 +66,7 @@ def on_cluster(
                 client.run(_release, client.id, on_error="ignore")
 
 
-def _run(task: Callable[[Grader, Job], Outcome], package: tuple[Setup, dict[str, bytes], str], job: Job) -> Outcome:
+def _run(task: Callable[[Grader, Job], Product], package: tuple[Setup, dict[str, bytes], str], job: Job) -> Product:
     setup, files, run = package
     key = (run, threading.get_ident())
     if key not in _graders:

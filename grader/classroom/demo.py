@@ -6,8 +6,8 @@ import random
 import zipfile
 
 from grader.assignment.variants import Variant, load_variants
-from grader.languages.java.jdk import find_jdk
-from grader.model.errors import InputError, MissingTool
+from grader.languages.base import language_class
+from grader.model.errors import InputError
 from grader.model.mistakes import COMMON
 from grader.model.spec import Assignment
 
@@ -16,11 +16,7 @@ _LAST_NAMES = ("Example", "Sample", "Madeup")
 
 
 def invented_download(assignment: Assignment, size: int) -> bytes:
-    variants = load_variants(assignment)
-    try:
-        find_jdk()
-    except MissingTool:
-        variants = [variant for variant in variants if variant.language != "java"]
+    variants = [variant for variant in load_variants(assignment) if language_class(variant.language).is_installed()]
     if not variants:
         raise InputError(f"{assignment.id} has no variants to make a class from.")
     chance = random.Random(0)

@@ -20,7 +20,7 @@ FORMAT = 1
 _SAFE_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w@ .,+-]{0,60}\w)?")
 
 
-class Run(Struct, kw_only=True):
+class ClassRun(Struct, kw_only=True):
     """What publishing needs besides the graded results, so that an override can take effect without the download."""
 
     format: int = FORMAT
@@ -83,7 +83,7 @@ class ClassFolder:
     def report_path(self, name: str) -> Path:
         return self.path / "reports" / f"{name}.html"
 
-    def overrides_path(self, run: Run) -> Path:
+    def overrides_path(self, run: ClassRun) -> Path:
         return Path(run.overrides) if run.overrides else self.path / "overrides.toml"
 
     def graded(self, student: str) -> Result | None:
@@ -94,11 +94,11 @@ class ClassFolder:
     def keep_graded(self, result: Result) -> None:
         write_checked(self._state / digest([result.student.id]), msgspec.json.encode(result))
 
-    def last_run(self) -> Run | None:
+    def last_run(self) -> ClassRun | None:
         content = read_checked(self._state / "run")
         if content and msgspec.json.decode(content).get("format", FORMAT) > FORMAT:
             raise InputError(f"{self.path} was written by a newer propgrade. Upgrade to use it.")
-        return msgspec.json.decode(content, type=Run) if content else None
+        return msgspec.json.decode(content, type=ClassRun) if content else None
 
-    def keep_run(self, run: Run) -> None:
+    def keep_run(self, run: ClassRun) -> None:
         write_checked(self._state / "run", msgspec.json.encode(run))

@@ -9,7 +9,7 @@ from grader.classroom.exports import Export
 from grader.classroom.tables import Table
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError
-from grader.model.result import Student
+from grader.model.result import Person
 
 
 def ids_from_roster(roster: Table, students: Sequence[Enrolled], name: str) -> dict[str, list[str]]:
@@ -44,7 +44,7 @@ def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))))
 
 
-def _are_participants(export: Export, students: Sequence[Student]) -> bool:
+def _are_participants(export: Export, students: Sequence[Person]) -> bool:
     """Moodle gives a team its group's number, which can equal a participant's. A download has one kind only."""
     rows = {ids[0]: row for row, ids in export.ids.items()}
     pairs = [(_words(student.name), rows[student.id]) for student in students if student.id in rows]

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.assignment.toml import TomlFile
 from grader.model.errors import InputError
-from grader.model.result import ItemResult, Override, Result, exact, number
+from grader.model.result import ITEM_PLACES, ItemResult, Override, Result, exact, number
 from grader.model.spec import Item, Points
 from grader.model.wording import no_such_item
 from grader.storage import write_atomically
@@ -18,7 +18,7 @@ from grader.storage import write_atomically
 FORMAT = 1
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class OverrideEntry(Struct, frozen=True, forbid_unknown_fields=True):
     student: str | int
     item: str
     points: Points
@@ -33,10 +33,10 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
 
 class _File(Struct, forbid_unknown_fields=True):
     format: int
-    overrides: list[Entry] = []
+    overrides: list[OverrideEntry] = []
 
 
-def problem_with(entry: Entry, items: Sequence[Item]) -> str | None:
+def problem_with(entry: OverrideEntry, items: Sequence[Item]) -> str | None:
     most = {item.id: item.points for item in items}
     if entry.item not in most:
         return no_such_item(entry.item, most)
@@ -45,7 +45,7 @@ def problem_with(entry: Entry, items: Sequence[Item]) -> str | None:
     return None
 
 
-def read_overrides(path: Path, items: Sequence[Item]) -> list[Entry]:
+def read_overrides(path: Path, items: Sequence[Item]) -> list[OverrideEntry]:
     if not path.exists():
         return []
     toml = TomlFile(path)
@@ -61,7 +61,7 @@ def read_overrides(path: Path, items: Sequence[Item]) -> list[Entry]:
     return entries
 
 
-def write_override(path: Path, key: tuple[str, str], entry: Entry | None, items: Sequence[Item]) -> None:
+def write_override(path: Path, key: tuple[str, str], entry: OverrideEntry | None, items: Sequence[Item]) -> None:
     """Set or remove one override. The rest of the file, comments included, stays as the instructor wrote it."""
     keys = [old.key for old in read_overrides(path, items)]
     head, *blocks = re.split(
@@ -76,17 +76,17 @@ def write_override(path: Path, key: tuple[str, str], entry: Entry | None, items:
         raise InputError(f"{path} has no override of {key[1]} for {key[0]}.")
     text = "".join([head, *blocks]).rstrip() + "\n"
     if entry:
-        values = msgspec.structs.asdict(entry) | {"points": number(exact(entry.points))}
+        values = msgspec.structs.asdict(entry) | {"points": number(exact(entry.points), ITEM_PLACES)}
         lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items())
         text += "\n[[overrides]]\n" + "".join(lines).replace("\x7f", " ")
     write_atomically(path, text)
 
 
-def overridden(result: Result, entries: Sequence[Entry]) -> Result:
+def overridden(result: Result, entries: Sequence[OverrideEntry]) -> Result:
     by_item = {entry.item: entry for entry in entries}
 
-    def settled(item: ItemResult, entry: Entry) -> ItemResult:
-        points = number(exact(entry.points))
+    def settled(item: ItemResult, entry: OverrideEntry) -> ItemResult:
+        points = number(exact(entry.points), ITEM_PLACES)
         older = not result.digests.submission.startswith(entry.submission)
         override = Override(entry.comment, None if item.undecided else item.points, older)
         status = "passed" if points == item.max_points else "failed"

@@ -5,11 +5,11 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.exports import recognise
-from grader.classroom.folder import ClassFolder, Run, file_names
+from grader.classroom.folder import ClassFolder, ClassRun, file_names
 from grader.classroom.gradebook import fill
 from grader.classroom.lateness import late_penalty
 from grader.classroom.matching import ids_from_roster
-from grader.classroom.overrides import Entry, overridden, read_overrides
+from grader.classroom.overrides import OverrideEntry, overridden, read_overrides
 from grader.classroom.tables import read_table
 from grader.judge.score import with_penalties
 from grader.model.classroom import ClassReport, Enrolled, Row
@@ -25,7 +25,7 @@ from grader.storage import digest, write_atomically
 class Publisher:
     """Making one reads all of the instructor's files, so that a mistake in them is told before any grading."""
 
-    def __init__(self, folder: ClassFolder, run: Run) -> None:
+    def __init__(self, folder: ClassFolder, run: ClassRun) -> None:
         self._folder, self._run = folder, run
         self._enrolled = {enrolled.student.id: enrolled for enrolled in run.students}
         self._names = file_names(list(self._enrolled))
@@ -63,7 +63,7 @@ class Publisher:
         )
         return with_penalties(result, self._run.policy, *penalties)
 
-    def _dated(self, entry: Entry, graded: Result) -> Entry:
+    def _dated(self, entry: OverrideEntry, graded: Result) -> OverrideEntry:
         seen = self._run.first_seen.setdefault(digest([msgspec.json.encode(entry)]), graded.digests.submission)
         return entry if entry.submission else msgspec.structs.replace(entry, submission=seen)
 

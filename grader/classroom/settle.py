@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.classroom.folder import ClassFolder
-from grader.classroom.overrides import Entry, problem_with, write_override
+from grader.classroom.overrides import OverrideEntry, problem_with, write_override
 from grader.classroom.publish import Publisher
 from grader.model.classroom import ClassReport
 from grader.model.errors import InputError
@@ -28,7 +28,9 @@ def set_override(
         if len(graded) < len(ids):
             raise InputError(f"The grading in {out} is not finished. Run grader class again first.")
         entry = (
-            None if points is None else Entry(student, item, points, comment, graded[student].digests.submission[:12])
+            None
+            if points is None
+            else OverrideEntry(student, item, points, comment, graded[student].digests.submission[:12])
         )
         if problem := entry and problem_with(entry, run.items):
             raise InputError(problem)

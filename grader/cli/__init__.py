@@ -12,9 +12,10 @@ from grader.model.errors import GraderError, InputError
 def main() -> None:
     gc.set_threshold(20_000)  # Start-up makes many objects and no garbage.
     if sys.argv[1:2] in (["grade"], ["check"]):
+        from grader.languages import WARM_MODULES
         from grader.sandbox import launcher
 
-        launcher.start_ahead()
+        launcher.start_ahead(WARM_MODULES)
     from grader.cli.app import run
 
     for stream in (sys.stdout, sys.stderr):

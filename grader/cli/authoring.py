@@ -12,18 +12,23 @@ def cases(
     assignment: options.AssignmentArgument,
     everything: Annotated[bool, Option("--all", help="Redraw the cases that are up to date too.")] = False,
     seed: Annotated[int, Option(help="The seed to draw with.")] = 0,
+    portable: options.Portable = False,
 ) -> None:
-    """Draw the saved cases that are missing or out of date. New cases can change scores."""
+    """Draw the saved cases that are missing or out of date, and try them on the solution. That can change scores."""
     from grader.assignment.load import load_assignment
-    from grader.assignment.suite import load_suite
-    from grader.judge.inputs import redraw
+    from grader.checks.inputs import redraw
+    from grader.checks.suite import load_suite
+    from grader.grading.rehearsal import refuse_unusable_types, rehearse
+    from grader.report.rehearsal import show_rehearsal
 
     loaded = load_assignment(assignment)
+    refuse_unusable_types(loaded)
     counts = redraw(load_suite(loaded), loaded, seed, everything)
     for name, count in counts.items():
         print(f"{count:6}  {name}")
     path = loaded.folder / "cases.json"
     print(f"Drew {sum(counts.values()):,} cases into {path}." if counts else f"{path} is up to date; --all redraws it.")
+    show_rehearsal(rehearse(load_assignment(assignment), portable))
 
 
 def new(folder: Annotated[Path, Argument(help="The folder to make.", show_default=False)]) -> None:
@@ -49,7 +54,7 @@ def audit(
     """Test the checks: plant faults in the reference, and grade the other solutions."""
     from grader.assignment.load import load_assignment
     from grader.audit.run import Auditor, Scope
-    from grader.judge.pool import Setup
+    from grader.grading.pool import Setup
     from grader.report import terminal
     from grader.report.audit import audit_page, show_audit
 

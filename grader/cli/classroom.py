@@ -55,9 +55,9 @@ def grade_class(
 ) -> None:
     """Grade a whole class: a report for each student, a dashboard, and the gradebook."""
     from grader.assignment.load import load_assignment, with_policy
-    from grader.classroom.batch import Options, grade_download
+    from grader.classroom.batch import ClassOptions, grade_download
+    from grader.grading.pool import Setup
     from grader.intake.download import read_download
-    from grader.judge.pool import Setup
     from grader.report import terminal
 
     if wrong := [text for text in extension or () if "=" not in text]:
@@ -77,7 +77,7 @@ def grade_class(
     )
     download = read_download(path, skip=out)
     terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
-    chosen = Options(jobs, scheduler, overrides, gradebook, column, roster, reveal_hidden)
+    chosen = ClassOptions(jobs, scheduler, overrides, gradebook, column, roster, reveal_hidden)
     with terminal.progress("Grading", len(download.uploads)) as advance:
         report = grade_download(
             download, Setup(loaded, cache, portable, "lines" if unreached else ""), out, chosen, advance, _waiting

@@ -6,10 +6,11 @@ from typing import Any
 import tomli_w
 
 from grader.assignment.load import require_languages
-from grader.assignment.suite import Suite, load_suite
 from grader.assignment.toml import TomlFile
+from grader.checks.cases import cases_for, format_cases, read_cases
+from grader.checks.suite import Suite, load_suite
 from grader.handout.hiding import without
-from grader.judge.cases import cases_for, format_cases, read_cases
+from grader.judge import recordings
 from grader.model.errors import InputError
 from grader.model.result import exact
 from grader.model.spec import Assignment, Item
@@ -29,12 +30,15 @@ def assignment_files(assignment: Assignment, languages: list[str], *, with_hidde
         items = {suite.checks[name].item for name in kept}
         told = [mistake for mistake in suite.mistakes if items.intersection(mistake.items)]
         hidden = [*(suite.checks.keys() - kept), *(mistake.name for mistake in suite.mistakes if mistake not in told)]
-        sources = without(sources, hidden, [*kept, *suite.value_classes, *(mistake.name for mistake in told)])
+        sources = without(sources, hidden, [*kept, *suite.twins, *(mistake.name for mistake in told)])
         data["policy"] = {key: value for key, value in data.get("policy", {}).items() if key in _PUBLIC_POLICY}
     saved = {name: cases for name, cases in read_cases(assignment).items() if name in kept}
     texts = sources | {"assignment.toml": tomli_w.dumps(data), "cases.json": format_cases(saved)}
     texts |= {f"{language}/{file.path}": file.text for language in languages for file in assignment.provided[language]}
-    return {path: text.encode() for path, text in texts.items()}
+    files = {path: text.encode() for path, text in texts.items()}
+    return files | {
+        recordings.FILE_NAME: recordings.SolutionCalls.read(assignment.folder).only(languages, kept).to_bytes()
+    }
 
 
 def _public_part(assignment: Assignment, suite: Suite) -> dict[str, object]:

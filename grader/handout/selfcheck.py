@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from grader.assignment.load import load_assignment
 from grader.assignment.toml import TomlFile
+from grader.grading.grader import Grader
 from grader.intake.entries import printable
 from grader.intake.upload import read_upload
-from grader.judge.grading import Grader
 from grader.model.errors import InputError
 from grader.model.hidden import public_items, public_only
-from grader.model.result import ItemResult, Result, Student
+from grader.model.result import ItemResult, Person, Result
 from grader.model.spec import Assignment
 from grader.model.wording import no_such_item
 
@@ -67,7 +67,7 @@ def self_check(
 
     name = printable(work.root.name)
     with closing(Grader(work.assignment, portable=portable, coverage="lines" if coverage else "")) as grader:
-        return public_only(grader.grade(read_upload(work.root), Student(name, name), only=only, on_item=on_any_item))
+        return public_only(grader.grade(read_upload(work.root), Person(name, name), only=only, on_item=on_any_item))
 
 
 def is_finished(result: Result, only: Collection[str] = ()) -> bool:

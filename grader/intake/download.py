@@ -14,7 +14,7 @@ from grader.intake.platforms import METADATA, PLATFORMS, Claim, shared_start
 from grader.intake.upload import SOURCE_NAME
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError, UploadRefused
-from grader.model.result import Note, Student
+from grader.model.result import Note, Person
 
 FOLDERS, REPOSITORIES = "student folders or zips", "cloned repositories"
 _PROJECT_FOLDERS = {"src", "test", "tests", "bin", "build", "main", "docs", "lib", "out", "target", "gradle"}
@@ -172,7 +172,7 @@ def _upload(layout: str, claims: list[Claim]) -> Upload:
             if claim.path not in [entry.path for entry in entries]:
                 entries.append(replace(claim.entry, path=claim.path, superseded=True))
     unread = next((claim.attempt for claim in claims if claim.time is None), "") if attempts > 1 else ""
-    student = Student(latest.id, latest.name or latest.id)
+    student = Person(latest.id, latest.name or latest.id)
     return Upload(
         Enrolled(student, latest.other_ids, latest.time, any(claim.late for claim in claims), tuple(notes)),
         sorted(entries, key=lambda entry: entry.path),

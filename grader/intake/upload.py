@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.intake.archives import ARCHIVE_NAME, archive_entries, zip_entries
 from grader.intake.encodings import decode_text
 from grader.intake.entries import MAX_FOLDER_DEPTH, MAX_RATIO, MEGABYTE, Entry, file_entry, folder_entries
+from grader.languages import LANGUAGES
 from grader.model.errors import InputError, UploadRefused
 from grader.model.submission import SourceFile, Submission
 from grader.storage import digest
@@ -18,7 +19,8 @@ MAX_TOTAL_MB = 250
 MAX_SOURCE_MB = 1
 MAX_ALL_SOURCES_MB = 20
 MAX_NESTED_ARCHIVES = 3
-SOURCE_NAME = re.compile(r"\.(py|java)(?![a-z])(?!.*\.(class|pdf|docx?|rtf|png|jpe?g|html)$)", re.IGNORECASE)
+_SUFFIXES = "|".join(re.escape(language.suffix) for language in LANGUAGES.values())
+SOURCE_NAME = re.compile(rf"({_SUFFIXES})(?![a-z])(?!.*\.(class|pdf|docx?|rtf|png|jpe?g|html)$)", re.IGNORECASE)
 _MAYBE_SOURCE_NAME = re.compile(r"^[^.]*$|\.txt$", re.IGNORECASE)
 
 

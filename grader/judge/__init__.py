@@ -1,1 +1,1 @@
-"""Runs the checks against a worker and scores what they find. It never runs student code itself."""
+"""Run the checks against a worker and score what they find. No student code runs here."""

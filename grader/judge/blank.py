@@ -5,7 +5,7 @@ import msgspec
 from grader import __version__
 from grader.judge.plan import Plan
 from grader.judge.score import Verdict, score_item
-from grader.model.result import Digests, Failure, ItemResult, Note, Result, Status, Student, exact, number
+from grader.model.result import Digests, Failure, ItemResult, Note, Person, Result, Status, exact, number
 from grader.model.spec import Assignment, Item
 from grader.storage import digest, engine_digest
 
@@ -19,7 +19,7 @@ def digests(assignment: Assignment, submission_digest: str) -> Digests:
 def blank_result(
     plan: Plan,
     submission_digest: str,
-    student: Student,
+    student: Person,
     status: Status,
     problem: Note | None = None,
     cause: Failure | None = None,

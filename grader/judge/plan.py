@@ -5,9 +5,10 @@ from functools import cached_property
 import msgspec
 from msgspec import Struct
 
-from grader.assignment.suite import Suite, load_suite
 from grader.cache import read_cached, sweep, write_cached
-from grader.judge.cases import Case, cases_for
+from grader.checks.cases import Case, cases_for
+from grader.checks.outside import outside_reads
+from grader.checks.suite import Suite, load_suite
 from grader.model.spec import Assignment, Item
 from grader.storage import digest, engine_digest
 
@@ -23,7 +24,7 @@ class Planned(Struct, frozen=True):
 
 class _Summary(Struct):
     checks: list[Planned]
-    value_classes: dict[str, list[str]]
+    twins: dict[str, list[str]]
 
 
 class Plan:
@@ -34,10 +35,10 @@ class Plan:
             summary = msgspec.json.decode(stored, type=_Summary)
         else:
             summary = self._summarise()
-            if cache:
+            if cache and not outside_reads(assignment.folder):
                 write_cached(key, msgspec.json.encode(summary))
                 sweep()
-        self.checks, self.value_classes = summary.checks, summary.value_classes
+        self.checks, self.twins = summary.checks, summary.twins
 
     def checks_of(self, item: Item) -> list[Planned]:
         return [check for check in self.checks if check.item == item.id]
@@ -55,4 +56,4 @@ class Plan:
             Planned(name, check.item, check.title, check.share, len(self.cases[name]), check.hidden)
             for name, check in self.suite.checks.items()
         ]
-        return _Summary(checks, {name: cls.field_names() for name, cls in self.suite.value_classes.items()})
+        return _Summary(checks, {name: cls.field_names() for name, cls in self.suite.twins.items()})

@@ -1,115 +1,139 @@
-"""The replay cache. A check is a function of its cases and the replies, so the same replies mean the same verdict."""
+"""Save time on a check without ever changing what it finds. There are two means, and neither takes anything on trust.
 
+A *recording* guesses the steps that the check will take, so that they can be sent in one batch. `session/tape.py`
+shows why a wrong guess is harmless.
+
+A *remembered outcome* spares running the check at all. A check can see only the assignment's files, the results of
+its probes, the student's spelling of the members that it uses, and the replies to its steps. The outcome is stored
+under a digest of all of those, whole, and of the grader itself. So it is found again only where the check would be
+given the very same things.
+"""
+
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import msgspec
-from msgspec import Struct
 
 from grader.cache import read_cached, write_cached
-from grader.languages.worker import Worker
-from grader.model.calls import Json
+from grader.checks.outside import outside_reads
+from grader.judge.recordings import Recording, SolutionCalls
 from grader.model.spec import Assignment
-from grader.sandbox.process import Stopped
+from grader.protocol import messages
+from grader.session.connection import Connection, Reached
+from grader.session.session import Learned, Session
+from grader.session.tape import Fetched, gist
 from grader.storage import digest, engine_digest
 
 MAX_RECORDINGS = 24
-MAX_ANSWERS = 64
-MAX_IN_MEMORY = 400
-
-
-class _Recording(Struct):
-    needs: dict[str, Json]
-    """The results of the probes that the run consulted."""
-    request: bytes
-    troubles: int
-    """Calls that threw and, weighing far more, cases that were skipped. A right solution has the fewest."""
-    outcomes: dict[str, Json] = {}
-    """By the digest of the replies. Right solutions may differ in what is left open, so there can be several."""
-    follows: dict[str, None] = {}
-    """The answers to the first recording after which this one has fitted."""
+"""For each check. They differ in what its probes found."""
 
 
 @dataclass
-class Log:
-    """What a live run asked and was told."""
+class Replay:
+    """What was found out before the check ran, if anything."""
 
-    needs: dict[str, Json] = field(default_factory=dict)
-    steps: list[Json] = field(default_factory=list)
-    replies: list[Json] = field(default_factory=list)
-    troubles: int = 0
+    fetched: Fetched | None = None
+    is_known: bool = False
+    outcome: messages.Form = None
+    reached: Reached | None = None
+    """With a known outcome: the lines that the batch and the probes ran."""
+    detour_key: str | None = None
+    """Where to note the steps really taken, if they are not those of the first guess."""
+    first_guess: str = ""
 
 
-class Recordings:
-    """The recorded runs of one assignment, shared by all of its submissions."""
+class Replayer:
+    """Serves every submission of one assignment."""
 
     def __init__(self, assignment: Assignment) -> None:
-        self._prefix = engine_digest() + assignment.digest
-        self._loaded: dict[str, list[_Recording]] = {}
-        self._misfits: dict[str, str] = {}
+        self._assignment = assignment
+        self._prefix = digest([engine_digest(), sys.version, assignment.digest])
 
-    def replay(self, name: str, worker: Worker, probe: Callable[[str], Json], keep_coverage: bool) -> list[Json]:
-        """The outcome of an earlier run in which the worker would have answered alike, in a list; or no outcome.
+    def replay(self, name: str, connection: Connection, probe: Callable[[str], Learned]) -> Replay:
+        """Send the likeliest batch. If the replies are a known fault's, send the one that such code needs instead."""
+        recordings = self._recordings(name, connection)
+        first = next((recording for recording in recordings if _needs_are_met(recording, probe)), None)
+        if first is None:
+            return Replay()
+        replay = self._try(name, first, connection, probe)
+        if replay.is_known or replay.fetched is None:
+            return replay
+        detour_key = self._key(name, connection, "detour", first.batch, b",".join(map(gist, replay.fetched.replies)))
+        if stored := read_cached(detour_key):
+            detour = msgspec.msgpack.decode(stored, type=Recording)
+            if _needs_are_met(detour, probe):
+                replay = self._try(name, detour, connection, probe)
+        replay.detour_key, replay.first_guess = detour_key, first.batch
+        return replay
 
-        A fault in one method changes which cases another check skips, so there is a recording for each such fault.
-        """
-        key, first_answer = self._key(name, worker), ""
-        for recording in list(self._recordings(key)):
-            if first_answer and first_answer not in recording.follows:
-                continue
-            if not all(probe(needed) == value for needed, value in recording.needs.items()):
-                continue
-            try:
-                worker.fresh()
-                answer = _answer(worker, recording)
-            except Stopped:
-                break
-            worker.end(keep_coverage and answer in recording.outcomes)
-            if answer in recording.outcomes:
-                return [recording.outcomes[answer]]
-            first_answer = first_answer or answer
-        self._misfits[key] = first_answer
-        return []
+    def record(self, name: str, session: Session, replay: Replay, outcome: list[messages.Form]) -> None:
+        """Note the steps of a repeatable session, and its outcome if the list holds one."""
+        connection = session.connection
+        recording, batch = Recording.of(session)
+        if outcome and not outside_reads(self._assignment.folder):
+            key = self._outcome_key(name, recording, connection, session.tape.raw_replies)
+            write_cached(key, msgspec.json.encode(outcome[0]))
+        if recording.batch == replay.first_guess:
+            return
+        write_cached(recording.batch, batch)
+        if replay.detour_key:
+            write_cached(replay.detour_key, msgspec.msgpack.encode(recording))
+        known = self._recordings(name, connection)
+        if outcome and not any(old.needs == recording.needs and old.setbacks <= recording.setbacks for old in known):
+            best = sorted([*known, recording], key=lambda each: each.setbacks)[:MAX_RECORDINGS]
+            write_cached(self._key(name, connection, "recordings"), msgspec.msgpack.encode(best))
 
-    def record(self, name: str, worker: Worker, log: Log, outcome: Json) -> None:
-        key, request = self._key(name, worker), _request(log.steps)
-        self._loaded.pop(key, None)  # Another process may have added to it.
-        recordings = self._recordings(key)
-        known = [old for old in recordings if old.needs == log.needs and old.request == request]
-        recording = known[0] if known else _Recording(log.needs, request, log.troubles)
-        recording.troubles = min(recording.troubles, log.troubles)
-        recording.outcomes = _latest(recording.outcomes | {digest([msgspec.json.encode(log.replies)]): outcome})
-        recording.follows = _latest(recording.follows | {self._misfits.pop(key, ""): None})
-        others = [old for old in recordings if old is not recording][: MAX_RECORDINGS - 1]
-        recordings[:] = sorted([*others, recording], key=lambda each: each.troubles)
-        write_cached(key, msgspec.msgpack.encode(recordings))
+    @cached_property
+    def _solution(self) -> SolutionCalls:
+        return SolutionCalls.read(self._assignment.folder)
 
-    def _key(self, name: str, worker: Worker) -> str:
-        return digest([self._prefix, worker.language.name, name])
+    def _recordings(self, name: str, connection: Connection) -> list[Recording]:
+        if stored := read_cached(self._key(name, connection, "recordings")):
+            return msgspec.msgpack.decode(stored, type=list[Recording])
+        of_the_solution = self._solution.recordings.get(connection.language.name, {}).get(name)
+        return [of_the_solution] if of_the_solution else []
 
-    def _recordings(self, key: str) -> list[_Recording]:
-        if not self._loaded.get(key):
-            if len(self._loaded) > MAX_IN_MEMORY:
-                self._loaded.clear()
-                self._misfits.clear()
-            stored = read_cached(key)
-            self._loaded[key] = msgspec.msgpack.decode(stored, type=list[_Recording]) if stored else []
-        return self._loaded[key]
+    def _try(self, name: str, recording: Recording, connection: Connection, probe: Callable[[str], Learned]) -> Replay:
+        batch = self._solution.batch(recording.batch) or read_cached(recording.batch)
+        fetched = Fetched.from_worker(connection, batch) if batch else None
+        if fetched is None:
+            return Replay()
+        stored = read_cached(self._outcome_key(name, recording, connection, fetched.raw_replies))
+        if stored is None:
+            return Replay(fetched)
+        reached = fetched.reached.union(*(probe(needed).reached for needed in recording.needs))
+        return Replay(fetched, is_known=True, outcome=msgspec.json.decode(stored), reached=reached)
 
+    def _outcome_key(self, name: str, recording: Recording, connection: Connection, replies: bytes) -> str:
+        bindings = {key: connection.bindings.get(key) for key in recording.members}
+        spelling = {key: binding and binding.visible_part() for key, binding in bindings.items()}
+        seen = msgspec.json.encode([recording.needs, spelling])
+        return self._key(name, connection, "outcome", recording.batch, seen, replies)
 
-def _answer(worker: Worker, recording: _Recording) -> str:
-    """The digest of the replies. They are decoded only if the worker might have spelled known ones another way."""
-    line = worker.ask_raw(recording.request)
-    as_sent = digest([line])
-    return as_sent if as_sent in recording.outcomes else digest([msgspec.json.encode(worker.decode(line))])
+    def _key(self, name: str, connection: Connection, *parts: str | bytes) -> str:
+        return digest([self._prefix, connection.language.name, name, *parts])
 
 
-def _latest(entries: dict[str, Json]) -> dict[str, Json]:
-    return dict(list(entries.items())[-MAX_ANSWERS:])
+def _needs_are_met(recording: Recording, probe: Callable[[str], Learned]) -> bool:
+    # As JSON, because to Python 1, 1.0 and True are equal.
+    return all(
+        (learned := probe(name)).verdict is None and msgspec.json.encode(learned.form) == msgspec.json.encode(form)
+        for name, form in recording.needs.items()
+    )
 
 
-def _request(steps: list[Json]) -> bytes:
-    """Each distinct step is sent once, with the order in which to take them."""
-    numbers: dict[bytes, int] = {}
-    order = [numbers.setdefault(msgspec.json.encode(step), len(numbers)) for step in steps]
-    return msgspec.json.encode({"op": "run", "steps": list(map(msgspec.Raw, numbers)), "order": order, "brief": True})
+class SolutionRecorder(Replayer):
+    """Guesses nothing, so that every check runs live, and collects the steps for `calls.bin`."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        super().__init__(assignment)
+        self.calls = SolutionCalls()
+
+    def replay(self, name: str, connection: Connection, probe: Callable[[str], Learned]) -> Replay:
+        return Replay()
+
+    def record(self, name: str, session: Session, replay: Replay, outcome: list[messages.Form]) -> None:
+        if outcome:
+            self.calls.add(session.connection.language.name, name, *Recording.of(session))

@@ -1,126 +1,136 @@
-"""Run checks and probes against one submission: by replay where that settles them, otherwise live."""
+"""Run checks and probes against one submission, each from fresh state."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
 
-from grader.assignment.declarations import Check
-from grader.assignment.verdicts import Failed, Skipped, Undecided
-from grader.judge.cases import Case
-from grader.judge.plain import from_plain, to_plain
+from grader.checks.verdicts import Failed, Skipped, Undecided
+from grader.judge.outcome import Outcome, run_cases
 from grader.judge.plan import Plan
-from grader.judge.proxies import Student
-from grader.judge.replay import Recordings
-from grader.judge.session import NeedsProbe, Session
-from grader.languages.worker import Worker
-from grader.model.calls import Call, Json
-from grader.model.errors import GraderError
+from grader.judge.replay import Replay, Replayer
 from grader.model.result import Mistake
+from grader.protocol.codec import encode_plain
+from grader.protocol.messages import Form
+from grader.proxies.student import Student
+from grader.session.connection import Connection, Reached
+from grader.session.failures import COSTLY
+from grader.session.session import Learned, NeedsProbe, Session
+from grader.session.tape import Diverged, Fetched
 
 T = TypeVar("T")
 
 
-@dataclass
-class Outcome:
-    status: Literal["passed", "failed", "review", "skipped"]
-    reason: Failed | Undecided | None = None
-    index: int = 0
-    """Of the case that decided it."""
-    calls: list[Call] = field(default_factory=list)
-
-
 class Runner:
-    def __init__(self, plan: Plan, worker: Worker, recordings: Recordings | None) -> None:
-        self.plan, self.worker = plan, worker
-        self._recordings = recordings
-        self._probes: dict[str, Json | Exception] = {}
+    def __init__(self, plan: Plan, connection: Connection, replayer: Replayer | None) -> None:
+        self.plan, self.connection = plan, connection
+        self._replayer = replayer
+        self._probes: dict[str, Learned] = {}
+        self._probes_without_demo: dict[str, Learned] = {}
         self.diagnoses: dict[str, tuple[Mistake, ...]] = {}
+        """By item: the named mistakes that were found, since several of its checks may ask."""
+        self.reached: Reached = set()
+        """The lines that the checks ran. What is only run to explain a failure does not count."""
 
     def run(self, name: str) -> Outcome:
-        if self._replay(name):
+        """A check that fails is tried once more without the student's demo, which may have changed a global."""
+        outcome = self._run(name)
+        is_costly = isinstance(outcome.reason, Failed) and outcome.reason.mistake in COSTLY
+        if outcome.status != "passed" and outcome.calls and self.connection.has_demo and not is_costly:
+            with self._without_demo():
+                if (second := self._run(name)).status == "passed":
+                    return second
+        return outcome
+
+    def remembered(self, name: str, search: Callable[[Session], Form]) -> Form:
+        """The result of a search that, like a check, is a function of its name and the worker's replies."""
+        replay = self._replay(name)
+        if replay.is_known:
+            return replay.outcome
+        found, session = self._in_session(search, replay.fetched, lambda found: True)
+        self._record(name, session, replay, [found])
+        return found
+
+    def in_session(self, action: Callable[[Session], T]) -> T:
+        """Run `action` live, against fresh student state."""
+        return self._in_session(action, None, lambda result: False)[0]
+
+    def _run(self, name: str) -> Outcome:
+        replay = self._replay(name)
+        if replay.is_known:
+            self.reached |= replay.reached or set()
             return Outcome("passed")
         check = self.plan.suite.checks[name]
+        action = partial(run_cases, check=check, cases=self.plan.cases[name])
+        outcome, session = self._in_session(action, replay.fetched, lambda outcome: outcome.status == "passed")
+        self.reached |= session.tape.reached
+        if not check.chance:
+            self._record(name, session, replay, [True] if outcome.status == "passed" else [])
+        return outcome
 
-        def live(session: Session) -> Outcome:
-            outcome = run_cases(session, check, self.plan.cases[name])
-            if outcome.status == "passed" and not check.chance:
-                self._record(name, session, True)
-            return outcome
-
-        return self.in_session(live, keep_coverage=True)
-
-    def remembered(self, name: str, search: Callable[[Session], Json]) -> Json:
-        """The result of a search that, like a check, is a function of its name and the worker's replies."""
-        if known := self._replay(name, keep_coverage=False):
-            return known[0]
-
-        def live(session: Session) -> Json:
-            found = search(session)
-            self._record(name, session, found)
-            return found
-
-        return self.in_session(live)
-
-    def in_session(self, action: Callable[[Session], T], keep_coverage: bool = False) -> T:
-        """Run `action` against fresh student state."""
+    def _in_session(
+        self, action: Callable[[Session], T], fetched: Fetched | None, is_worth_keeping: Callable[[T], bool]
+    ) -> tuple[T, Session]:
         while True:
+            session = Session(self.connection, self.plan.suite.twins, self._probes, fetched)
             try:
-                result = action(Session(self.worker, self.plan.suite, self._probes))
+                result = action(session)
+                session.tape.end_state(exactly=is_worth_keeping(result))
             except NeedsProbe as need:
+                self.connection.end()
                 self._probe(need.name)
+            except Diverged:
+                fetched = None
             else:
-                self.worker.end(keep_coverage)
-                return result
+                return result, session
 
-    def _probe(self, name: str) -> Json | Exception:
+    def _probe(self, name: str) -> Learned:
         if name not in self._probes:
-            known = self._replay(name)
-            self._probes[name] = known[0] if known else self.in_session(lambda s: self._probe_live(name, s), True)
+            self._probes[name] = self._learn(name)
         return self._probes[name]
 
-    def _probe_live(self, name: str, session: Session) -> Json | Exception:
+    def _learn(self, name: str) -> Learned:
+        replay = self._replay(name)
+        if replay.is_known:
+            return Learned(replay.outcome, replay.reached or set())
+        probe = self.plan.suite.probes[name]
+
+        def ask(session: Session) -> Form | Exception:
+            session.begin_case()
+            try:
+                return encode_plain(probe.function(Student(session)))
+            except (Failed, Undecided, Skipped) as verdict:
+                return verdict
+
+        found, session = self._in_session(ask, replay.fetched, lambda found: not isinstance(found, Exception))
+        if isinstance(found, Exception):
+            return Learned(None, session.tape.reached, found)
+        self._record(name, session, replay, [found])
+        return Learned(found, session.tape.reached)
+
+    def _replay(self, name: str) -> Replay:
+        # Once code has looped, a batch would only wait for the same loop again.
+        if self._replayer is None or self.connection.stops:
+            return Replay()
+        return self._replayer.replay(name, self.connection, self._guess_needs)
+
+    def _guess_needs(self, name: str) -> Learned:
+        """Run a probe on a recording's word alone. If it is gone or breaks, only a check that consults it suffers."""
         try:
-            value = to_plain(self.plan.suite.probes[name].function(Student(session)))
-        except (Failed, Undecided, Skipped) as verdict:
-            return verdict  # It becomes the verdict of each check that asks.
-        self._record(name, session, value)
-        return value
+            return self._probe(name)
+        except Exception as error:
+            self.connection.close()
+            return Learned(None, set(), error)
 
-    def _replay(self, name: str, keep_coverage: bool = True) -> list[Json]:
-        # Once code has looped, a replay would only wait for the same loop again.
-        if self._recordings is None or self.worker.stops:
-            return []
-        return self._recordings.replay(name, self.worker, self._probe, keep_coverage)
+    def _record(self, name: str, session: Session, replay: Replay, outcome: list[Form]) -> None:
+        if self._replayer and session.tape.repeatable:
+            self._replayer.record(name, session, replay, outcome)
 
-    def _record(self, name: str, session: Session, outcome: Json) -> None:
-        if self._recordings and session.recordable:
-            self._recordings.record(name, self.worker, session.log, outcome)
-
-
-def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
-    """Run cases until one fails. A definite failure outranks a doubt, and a pass needs at least one answer."""
-    from hypothesis.errors import UnsatisfiedAssumption  # The checks have loaded Hypothesis by now.
-
-    student = Student(session)
-    doubt = skipped = None
-    observed = False
-    for index, case in enumerate(cases):
-        session.begin_case()
-        exchanges = session.exchanges
+    @contextmanager
+    def _without_demo(self) -> Iterator[None]:
+        usual, self._probes = self._probes, self._probes_without_demo
         try:
-            check.function(student, **{name: from_plain(case[name], session.suite.value_classes) for name in case})
-        except AssertionError as error:
-            failure = error if isinstance(error, Failed) else Failed(str(error) or "An assertion does not hold.")
-            return Outcome("failed", failure, index, session.calls)
-        except Undecided as undecided:
-            doubt = doubt or Outcome("review", undecided, index)
-        except Skipped as skip:
-            session.log.troubles += 100
-            skipped = skipped if skipped and skipped.reason else Outcome("skipped", skip.cause, index, session.calls)
-        except UnsatisfiedAssumption:
-            skipped = skipped or Outcome("skipped", None, index)
-        else:
-            observed |= session.exchanges > exchanges or bool(session.log.needs)
-    if outcome := doubt or (Outcome("passed") if observed else skipped):
-        return outcome
-    raise GraderError(f"{check.where}: {check.name} observes nothing. Make it call the student's code.")
+            with self.connection.without_demo():
+                yield
+        finally:
+            self._probes = usual

@@ -9,7 +9,7 @@ import msgspec
 
 from grader.judge.plan import Planned
 from grader.model.mistakes import COMMON
-from grader.model.result import Failure, Hidden, ItemResult, Penalty, Result, Status, exact, number
+from grader.model.result import ITEM_PLACES, Failure, Hidden, ItemResult, Number, Penalty, Result, Status, exact, number
 from grader.model.spec import Item, Policy
 
 
@@ -36,40 +36,58 @@ def _cause(failure: Failure) -> object:
     return (failure.trace[0], failure.actual) if failure.trace else (failure.message, failure.member)
 
 
+def _earned(item: Item, part: Sequence[Verdict], verdicts: Sequence[Verdict]) -> Fraction:
+    """Of the item's points, what these of its checks earn."""
+    if not part:
+        return Fraction()
+    worth = exact(item.points) * _shares(part) / _shares(verdicts)
+    return worth * _shares(verdict for verdict in part if verdict.status == "passed") / _shares(_counted(part))
+
+
+def _status(counted: Sequence[Verdict]) -> Status:
+    statuses = {verdict.status for verdict in counted}
+    if "error" in statuses:
+        return "error"
+    if "review" in statuses:
+        return "review"
+    return "passed" if statuses == {"passed"} else "failed"
+
+
 def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     # Public and hidden checks are scored apart, so that the public ones give what they give in a handout.
-    parts = [[verdict for verdict in verdicts if verdict.check.hidden == hidden] for hidden in (False, True)]
-    counted = [verdict for part in parts for verdict in _counted(part)]
-    statuses = {verdict.status for verdict in counted}
-    status: Status = "error" if "error" in statuses else "review" if "review" in statuses else "failed"
-    worth = [exact(item.points) * _shares(part) / _shares(verdicts) for part in parts]
-    earned = [
-        most * _shares(v for v in part if v.status == "passed") / _shares(_counted(part))
-        if part and status == "failed"
-        else 0
-        for part, most in zip(parts, worth, strict=True)
-    ]
-    points, public_points = number(Fraction(sum(earned))), number(Fraction(earned[0]))
-    most, public_most = number(exact(item.points)), number(worth[0])
-    hidden = Hidden(number(exact(points) - exact(public_points)), number(exact(most) - exact(public_most)))
+    public = [verdict for verdict in verdicts if not verdict.check.hidden]
+    hidden = [verdict for verdict in verdicts if verdict.check.hidden]
+    counted = [*_counted(public), *_counted(hidden)]
+    status = _status(counted)
+    most = number(exact(item.points), ITEM_PLACES)
+    public_most = number(exact(item.points) * _shares(public) / _shares(verdicts))
+    points: Number = 0
+    public_points: Number = 0
+    if status in ("passed", "failed"):
+        public_points = number(_earned(item, public, verdicts))
+        points = (
+            most if status == "passed" else number(_earned(item, public, verdicts) + _earned(item, hidden, verdicts))
+        )
+    hidden_part = Hidden(
+        number(exact(points) - exact(public_points), ITEM_PLACES), number(exact(most) - exact(public_most), ITEM_PLACES)
+    )
     # One cause gets one message, however many of the item's checks it stops.
     distinct: dict[object, Failure] = {}
     for verdict in counted:
         if failure := verdict.failure:
             distinct.setdefault(_cause(failure), msgspec.structs.replace(failure, hidden=verdict.check.hidden))
+    repros = [failure.repro for failure in distinct.values() if failure.repro]
     return ItemResult(
         id=item.id,
         title=item.title,
-        status="passed" if statuses == {"passed"} else status,
+        status=status,
         points=points,
         max_points=most,
         extra_credit=item.extra_credit,
-        repro=next((failure.repro for failure in distinct.values() if failure.repro), None)
-        if status == "failed"
-        else None,
+        repro=repros[0] if repros and status == "failed" else None,
         failures=tuple(distinct.values()),
         cases=sum(verdict.check.cases for verdict in verdicts),
-        hidden=hidden if parts[1] else None,
+        hidden=hidden_part if hidden else None,
     )
 
 

@@ -1,14 +1,24 @@
-"""Everything that differs between the languages that students write."""
+"""The languages that students write. Each is a folder here, with its worker, and an entry in `LANGUAGES`.
 
-from grader.languages.base import Language
+Workers import this package before they are confined, and every command reads the registry, so it imports no language.
+"""
+
+from typing import NamedTuple
 
 
-def language_named(name: str) -> Language:
-    """Each is imported on first use, so that a run pays only for its own."""
-    if name == "java":
-        from grader.languages.java import Java
+class Registered(NamedTuple):
+    suffix: str
+    warm_module: str = ""
+    """A Python module that its worker runs, for the fork server to import ahead."""
+    unmistakable: str = "(?!)"
+    """A pattern for text that is in this language, whatever its file is called."""
+    likely: str = ""
+    """The same, for a file whose name says nothing. The language without one gets the files that are left."""
 
-        return Java()
-    from grader.languages.python import Python
 
-    return Python()
+LANGUAGES = {
+    "python": Registered(".py", warm_module="grader.languages.python.worker.serve"),
+    "java": Registered(".java", "", r"(?ms)\A(?!.*^[ \t]*def ).*^public class \w+\s*\{", r"\bclass\s+\w+[^:\n]*\s*\{"),
+}
+"""By the name of the folder, whose `language.py` has a subclass of `Language` with that name as a title."""
+WARM_MODULES = [language.warm_module for language in LANGUAGES.values() if language.warm_module]

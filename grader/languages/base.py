@@ -1,37 +1,44 @@
 """What a language must supply, and the data that it supplies it in."""
 
-from collections.abc import Sequence
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
-from grader.model.calls import Json
+from grader.model.interface import Interface, Member
 from grader.model.result import Location, Note, Repair
-from grader.model.spec import Assignment, Member
+from grader.model.spec import Assignment
 from grader.model.submission import SourceFile
+from grader.protocol.messages import Target
 from grader.sandbox.launcher import Launch, Launcher
 
 if TYPE_CHECKING:
-    from grader.languages.repro import Dialect
+    from grader.languages.repro import Dialect, Spelling
 
 Coverage = Literal["", "lines", "branches"]
 
 
 @dataclass(frozen=True)
-class Method:
+class Definition:
+    """A method or function in a file."""
+
     name: str
+    owner: str
+    """Its class, if it has one."""
     first_line: int
     last_line: int
     words: frozenset[str]
-    """The identifiers in its body."""
+    """The identifiers in it."""
     stub: bool
 
 
 @dataclass(frozen=True)
 class Outline:
-    """What can be told about a file from its text, even when it does not compile."""
+    """What a file holds, as far as can be told without running it, and even if it does not compile."""
 
     classes: tuple[str, ...]
-    methods: tuple[Method, ...]
+    methods: tuple[Definition, ...]
     offers: frozenset[str]
     """The names by which other files can depend on it."""
     uses: frozenset[str]
@@ -39,14 +46,17 @@ class Outline:
     runs: bool
     reads_input: bool
     is_test: bool
+    variables: tuple[str, ...] = ()
+    """Names that its top level assigns to, any of which may hold a function."""
 
 
 @dataclass(frozen=True)
 class Place:
-    """Where a declared class was found. No name means a module of plain functions."""
+    """Where a declared class or function was found."""
 
     path: str
     name: str
+    """Of the class. No name means a module of plain functions."""
 
 
 @dataclass
@@ -55,13 +65,15 @@ class Selection:
 
     language: "Language"
     files: list[SourceFile]
-    classes: dict[str, Place]
+    places: dict[str, Place]
+    """By the owner of each declared member."""
     main: str | None
     notes: list[Note]
     left_out: frozenset[str]
     """What the upload's other files offer."""
     class_names: tuple[str, ...]
-    """Of every class in the upload, for suggesting a near miss."""
+    function_names: tuple[str, ...]
+    """These two are of the whole upload, for suggesting a near miss."""
 
 
 @dataclass
@@ -69,19 +81,23 @@ class Program:
     """A selection made ready for a worker."""
 
     launch: Launch
-    load: dict[str, Json]
-    classes: dict[str, Place]
+    settings: Any
+    """The code, in the form that the language's worker takes."""
+    places: dict[str, Place]
+    """Those of the selection whose files compile."""
     main: str | None
-    statements: dict[str, dict[int, range]]
+    statements: dict[str, dict[int, range]] = field(default_factory=dict)
     """For each file and statement inside a method: its first line, and the lines that show it was reached."""
     repairs: list[Repair] = field(default_factory=list)
     broken: list[Repair] = field(default_factory=list)
     """Files that do not compile and could not be repaired, each with its first error."""
     absent: dict[str, "Binding"] = field(default_factory=dict)
-    """For each declared class that cannot be used, why."""
+    """For each declared class or function that cannot be used, why."""
     notes: list[Note] = field(default_factory=list)
-    cautious_load: dict[str, Json] | None = None
-    """What to try if loading kills the worker."""
+    cautions: int = 1
+    """How many ways there are to load it. The first runs all top-level code, and each later one leaves out more."""
+    has_demo: bool = False
+    """The second way leaves something out: code that tries out the declared functions and classes."""
     single_use: bool = False
     """Each fresh state needs a new process."""
     time_factor: float = 1
@@ -96,21 +112,18 @@ class Binding:
     """A declared member as the student spelled it, or why it cannot be used."""
 
     name: str
-    wire: dict[str, Json] | None = None
+    target: Target | None = None
     mistake: str = ""
     problem: str = ""
     location: Location | None = None
-    found: dict[str, Json] = field(default_factory=dict)
-    """The worker's description of it."""
+    found: Any = None
+    """The worker's description of it, for the language's repros."""
+    takes_the_declared_types: bool = True
+    """If so, an argument that does not fit is the fault of the check."""
 
-
-@dataclass(frozen=True)
-class Preparation:
-    assignment: Assignment
-    launcher: Launcher
-    coverage: Coverage
-    tools: dict[str, Any] = field(default_factory=dict)
-    """What a language keeps warm from one submission to the next."""
+    def visible_part(self) -> tuple[object, ...]:
+        """All of it that can reach a check, in the text or the kind of a failure."""
+        return self.name, self.mistake, self.problem, self.takes_the_declared_types
 
 
 @dataclass(frozen=True)
@@ -121,29 +134,87 @@ class Mutations:
     """The first and last line of each statement and method."""
 
 
-class Language(Protocol):
-    name: str
-    dialect: "type[Dialect]"
+class Language(ABC):
+    """One object serves many submissions, so it may keep a tool such as a compiler warm."""
 
+    name: str
+    description: type
+    """The struct in which its worker describes a class. It has at least `name`, which is how source refers to it."""
+    has_keywords: bool
+    """Calls can name their arguments, leave out defaults and spread a list."""
+    has_plain_functions: bool
+    measures_branches: bool
+    """Its worker reports arcs that coverage.py can read."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self.launcher = launcher
+
+    @staticmethod
+    def is_installed() -> bool:
+        """A quick look, which starts nothing."""
+        return True
+
+    @abstractmethod
+    def examine(self) -> str:
+        """Start its tools, and say which they are. Raises MissingTool or GraderError if they do not work."""
+
+    @abstractmethod
     def outline(self, file: SourceFile) -> Outline: ...
 
-    def prepare(self, selection: Selection, preparation: Preparation) -> Program: ...
+    @abstractmethod
+    def library_supplies(self, name: str, file: SourceFile) -> bool:
+        """Whether this name in the file's `uses` means the standard library's, unless a file beside it offers one."""
 
-    def mutations(self, file: SourceFile, preparation: Preparation) -> Mutations: ...
+    @abstractmethod
+    def prepare(self, selection: Selection, assignment: Assignment, coverage: Coverage) -> Program: ...
 
-    def bind(self, member: Member, description: Json, classes: dict[str, Place]) -> Binding:
-        """Find `member` in the worker's description of its class."""
+    @abstractmethod
+    def mutations(self, file: SourceFile) -> Mutations: ...
 
-    def undeclared_getters(self, description: Json) -> dict[str, Binding]:
-        """Public methods without parameters that could return an array."""
+    @staticmethod
+    def objection(member: Member) -> str | None:
+        """Why nobody could write this member in the language, if that is so."""
+        return None
 
+    @abstractmethod
+    def bind(self, member: Member, description: Any, program: Program, interface: Interface) -> Binding:
+        """Find `member` in the worker's description of its owner."""
+
+    @abstractmethod
+    def undeclared_getters(self, owner: str, description: Any) -> Iterable[Binding]:
+        """The student's own public methods without parameters that could return an array."""
+
+    @abstractmethod
+    def dialect(self, spelling: "Spelling") -> "Dialect":
+        """A writer for one repro."""
+
+    @abstractmethod
     def exception_name(self, kind: str) -> str:
-        """This language's name for an exception that a check calls by its Java name."""
+        """This language's name for an exception that a check may call by its name in another."""
 
+    @abstractmethod
     def is_kind(self, lineage: Sequence[str], kind: str) -> bool:
         """Whether an exception, given as its class and superclasses, was thrown on purpose as `kind`."""
 
+    @abstractmethod
     def is_stub(self, lineage: Sequence[str]) -> bool: ...
+
+
+def language_class(name: str) -> type[Language]:
+    """Each is imported on first use, so that a run pays only for its own."""
+    found: type[Language] = getattr(importlib.import_module(f"grader.languages.{name}.language"), name.title())
+    return found
+
+
+class Languages(dict[str, Language]):
+    """By name. Each is made when it is first asked for."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self.launcher = launcher
+
+    def __missing__(self, name: str) -> Language:
+        self[name] = language_class(name)(self.launcher)
+        return self[name]
 
 
 def missing(problem: str, wanted: str, names: Sequence[str]) -> Binding:
@@ -157,13 +228,19 @@ def missing(problem: str, wanted: str, names: Sequence[str]) -> Binding:
     return Binding(wanted, mistake="missing-member", problem=problem)
 
 
-def absent_classes(selection: Selection, program: Program, assignment: Assignment) -> dict[str, Binding]:
+def absent_owners(selection: Selection, program: Program, interface: Interface) -> dict[str, Binding]:
+    """For each class or function that the student was to write and that cannot be loaded, why not."""
+    declared = {function.name for function in interface.functions}
+    spare_functions = [name for name in selection.function_names if name not in declared]
+    wanted: dict[str, tuple[str, Sequence[str]]] = dict.fromkeys(declared, ("function", spare_functions))
+    wanted |= {spec.name: ("class", selection.class_names) for spec in interface.written}
     absent = {}
-    for name in (spec.name for spec in assignment.written if spec.name not in program.classes):
-        if name not in selection.classes:
-            absent[name] = missing(f"There is no class {name}.", name, selection.class_names)
+    for name in wanted.keys() - program.places.keys():
+        if name not in selection.places:
+            noun, candidates = wanted[name]
+            absent[name] = missing(f"There is no {noun} {name}.", name, candidates)
             continue
-        cause = next((b for b in program.broken if b.file == selection.classes[name].path), program.broken[0])
+        cause = next((b for b in program.broken if b.file == selection.places[name].path), program.broken[0])
         problem = f"{cause.file}, line {cause.line}, does not compile: {cause.error}"
         absent[name] = Binding(name, None, "does-not-compile", problem, Location(cause.file, cause.line))
     return absent

@@ -1,170 +1,368 @@
-"""Print calls as a program that a student can run."""
+"""Write the calls of a failing case as a program that a beginner can read and run.
+
+`Dialect` decides what the program consists of: which results need names, which calls fold into a loop, and what the
+last line prints. Each language's subclass supplies the syntax. No repro uses reflection or spells out a huge value.
+Where that leaves no way to write one, the calls are told in words instead.
+"""
 
 import itertools
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.languages.base import Binding, Language, Program
-from grader.model.calls import Call, Constant, New, Opaque, Ref, Thrown
+from grader.languages.runs import Progression, progressions, repeated_text
+from grader.model.calls import Call, refs_in
+from grader.model.interface import Interface
+from grader.model.types import OBJECT, Type
+from grader.model.values import (
+    CONTAINERS,
+    Constant,
+    EnumConstant,
+    Lent,
+    New,
+    Opaque,
+    Ref,
+    StandIn,
+    Thrown,
+    TooLarge,
+    Value,
+    weight,
+)
+from grader.model.wording import cut, with_article
 
 MAX_SHOWN = 200
+SHORT_WEIGHT = 30
+"""Up to this weight, a value is always spelled out."""
+MAX_WEIGHT = 300
+MAX_REPEATS = 3
+"""More calls in a row that are the same become a loop."""
+MAX_TOLD = 8
+MAX_ITEMS_PRINTED = 1000
+ABOUT_STRUCTURE = ("fields", "inspect")
+_OBSERVING = ("get", "is_instance", "text", "length", "item", "contains", "has_next")
 
 
-def refs_in(value: Any) -> Iterator[Ref]:
-    if isinstance(value, Ref):
-        yield value
-    elif isinstance(value, list | tuple):
-        for part in value:
-            yield from refs_in(part)
+class Unwritable(Exception):
+    """No ordinary program does what the grader did."""
 
 
-def essential(calls: Sequence[Call]) -> list[Call]:
-    """Leave out the calls that only observe, but not the last, nor one whose result is needed."""
-    kept: list[Call] = []
-    needed: set[Ref] = set()
-    makers = {ref: call for call in reversed(calls) for ref in refs_in(call.result)}
-    for call in reversed(calls):
-        if not kept or not call.quiet or any(makers[ref] is call for ref in needed.intersection(refs_in(call.result))):
-            kept.append(call)
-            needed.update(refs_in((call.target, *call.arguments)))
-    return kept[::-1]
+@dataclass(frozen=True)
+class Spelling:
+    """How one student wrote what the assignment declares."""
+
+    language: Language
+    interface: Interface
+    program: Program
+    bindings: dict[str, Binding]
+    class_names: dict[str, str]
 
 
 class Dialect(ABC):
-    """One repro, in the student's language and spelling."""
+    """Writes one repro, in the student's language and spelling."""
 
     comment: str
     null: str
     booleans: tuple[str, str]
 
-    def __init__(self, language: Language, bindings: dict[str, Binding], program: Program) -> None:
-        self._language, self.bindings = language, bindings
-        self.classes, self.compares_strings = program.classes, program.compares_strings
+    def __init__(self, spelling: Spelling) -> None:
+        self.spelling = spelling
         self.names: dict[Ref, str] = {}
-        self._taken: set[str] = set()
+        self.taken = {*spelling.class_names.values()}
+        """Names that no new variable may have."""
+        self._in_words = False
 
-    def program(self, calls: Sequence[Call], remark: str) -> str:
-        """The last call is the one that goes wrong: its outcome is printed, beside `remark`."""
-        used = {ref for call in calls for ref in refs_in((call.target, *call.arguments))}
-        blocks = [self._preparation(call, used) for call in calls[:-1]]
-        lines = []
-        for block, run in itertools.groupby(blocks):
-            times = len(list(run))
-            lines += self.repeat(block, times) if times > 3 else block * times
-        lines += self._finale(calls[-1])
-        lines[-1] += f"  {self.comment} {self.safe_comment(remark)}"
+    def program(self, calls: Sequence[Call], remark: str, gathered: bool) -> str:
+        """The last call is the one that goes wrong, and its outcome is printed beside `remark`. Raises Unwritable.
+
+        `gathered` says that the check compared all the items that it took from an iterator, not just the last.
+        """
+        remark = f"{self.comment} {self.safe_comment(remark)}"
+        if calls[-1].action in ABOUT_STRUCTURE or self.hidden_field(calls[-1]):
+            return "\n".join(self.enclose([*self._preparation(calls, len(calls) - 1), remark]))
+        taken = _last_items(calls) if gathered else []
+        lines = self._preparation(calls, len(calls) - (len(taken) or 1))
+        lines += self._items(taken) if taken else self._finale(calls[-1])
+        lines[-1] += f"  {remark}"
         return "\n".join(self.enclose(lines))
 
-    def _preparation(self, call: Call, used: set[Ref]) -> list[str]:
-        expression = self.expression(call)
+    def in_words(self, calls: Sequence[Call]) -> str:
+        """A sentence for calls that are `Unwritable`."""
+        self._in_words = True
+        lines = [line.strip().rstrip(";") for line in self._preparation(calls, len(calls) - 1)]
+        if calls[-1].action not in ABOUT_STRUCTURE:
+            lines.append(self.expression(calls[-1]))
+        shown = lines if len(lines) <= MAX_TOLD else [*lines[:2], "...", *lines[3 - MAX_TOLD :]]
+        return f"What ran: {'; '.join(cut(line, MAX_SHOWN) for line in shown)}"
+
+    def unwritable(self, description: str) -> str:
+        """What to put for something that no program can write."""
+        if not self._in_words:
+            raise Unwritable
+        return f"<{description}>"
+
+    def _preparation(self, calls: Sequence[Call], count: int) -> list[str]:
+        """The lines for the first `count` calls."""
+        used = {ref for call in calls for ref in refs_in(call.inputs())}
+        lines = []
+        for block, run in itertools.groupby(self._prepare(call, used) for call in calls[:count]):
+            times = len(list(run))
+            lines += self.repeat(block, times) if times > MAX_REPEATS and block else block * times
+        return lines
+
+    def _prepare(self, call: Call, used: set[Ref]) -> list[str]:
+        new = [ref for ref in dict.fromkeys(refs_in(call.result)) if ref in used and ref not in self.names]
+        if not new and (call.action in ABOUT_STRUCTURE or call.exhausted or self.hidden_field(call)):
+            return []
+        expression, gives = self.expression(call), self.result_type(call)
         if isinstance(call.result, Thrown):
             return self.tolerate(expression, call.result.name)
-        new = [ref for ref in refs_in(call.result) if ref in used and ref not in self.names]
         if not new:
-            return [self.statement(expression)]
+            only_observes = call.action in _OBSERVING or self.is_operator(call)
+            return [self.print(expression, gives) if only_observes else self.statement(expression)]
         if isinstance(call.result, Ref):
-            self.names[call.result] = self.variable(call.result.class_name)
-            return [self.assign(self.class_name(call.result.class_name), self.names[call.result], expression)]
+            return [self._name(call.result, expression, gives)]
         holder = self.variable("items")
-        self.names |= {ref: self.element(holder, call.result.index(ref), ref) for ref in new if ref in call.result}
-        return [self.assign("var", holder, expression)]
+        lines = [self.assign(None, holder, expression)]
+        return lines + [self._name(ref, *self._path(holder, gives, call.result, ref)) for ref in new]
+
+    def _name(self, ref: Ref, expression: str, gives: Type) -> str:
+        basis = ref.classes[0] if ref.classes else next(iter(ref.abilities), "result")
+        self.names[ref] = self.variable("items" if basis == "iterable" else basis)
+        return self.declare(ref, self.names[ref], expression, gives)
+
+    def _path(self, expression: str, declared: Type, value: Any, ref: Ref) -> tuple[str, Type]:
+        """An expression that reaches the object inside a container, and its type."""
+        while not isinstance(value, Ref):
+            if isinstance(value, dict) and any(ref in refs_in(part) for part in value.values()):
+                key = next(key for key, part in value.items() if ref in refs_in(part))
+                inner = value[key]
+            elif isinstance(value, dict | set | frozenset):
+                if len(value) > 1:
+                    return self.unwritable("one of them"), OBJECT  # Its place in their order is not ours to know.
+                expression, declared = self.members_of(expression, declared)
+                value = list(value)
+                continue
+            else:
+                key, inner = next((index, part) for index, part in enumerate(value) if ref in refs_in(part))
+            expression, declared = self.element(expression, declared, value, key)
+            value = inner
+        return expression, declared
 
     def _finale(self, call: Call) -> list[str]:
-        lines, after = [], []
+        before, after = [], []
         if call.watched and call.member:
             # An argument may have been changed in place, so it gets a name and is printed afterwards.
             arguments = list(call.arguments)
-            for index, parameter in enumerate(call.member.parameters):
-                if isinstance(arguments[index], list | dict | set):
+            for index, (parameter, declared) in enumerate(
+                zip(call.member.parameters, self.parameter_types(call), strict=False)
+            ):
+                if index < len(arguments) and isinstance(arguments[index], (*CONTAINERS, bytes, bytearray)):
                     name = self.variable(parameter.name)
-                    lines.append(self.assign(parameter.type, name, self.literal(arguments[index], parameter.type)))
-                    after.append(self.print(name, parameter.type))
+                    before.append(self.assign(declared, name, self.literal(arguments[index], declared)))
+                    after.append(self.print(name, declared))
                     arguments[index] = Constant(name)
-            call = Call(call.action, call.class_name, call.member, call.target, tuple(arguments))
-        kind = self.result_type(call) if call.action in ("call", "get") else "void"
+            call = replace(call, arguments=tuple(arguments))
         expression = self.expression(call)
-        shown = call.action == "fields" or kind != "void"
-        return [*lines, self.print(expression, kind) if shown else self.statement(expression), *after]
+        if self.is_statement(call):
+            return [*before, self.statement(expression), *after]
+        self.about_to_print(call.result)
+        return [*before, self.print(expression, self.result_type(call)), *after]
 
-    def result_type(self, call: Call) -> str:
-        assert call.member
-        return call.member.type
+    def _items(self, taken: Sequence[Call]) -> list[str]:
+        count = None if taken[-1].exhausted else min(len(taken), MAX_ITEMS_PRINTED)
+        return self.print_items(self.literal(taken[-1].target), count)
 
     def variable(self, basis: str) -> str:
         base = self.variable_name(basis)
-        name = next(name for n in itertools.count(1) if (name := base + str(n) * (n > 1)) not in self._taken)
-        self._taken.add(name)
+        numbered = (f"{base}{number}" for number in itertools.count(2))
+        name = next(name for name in itertools.chain([base], numbered) if name not in self.taken)
+        self.taken.add(name)
         return name
 
     def class_name(self, declared: str) -> str:
-        return self.classes[declared].name if declared in self.classes else declared
+        return self.spelling.class_names.get(declared, declared)
 
-    def arguments(self, call: Call, types: Sequence[str] | None = None) -> str:
-        """`types` are the student's, where they may differ from the declared ones."""
+    def binding(self, call: Call) -> Binding:
         assert call.member
-        types = types or [parameter.type for parameter in call.member.parameters] or [call.member.type]
-        return ", ".join(self.literal(value, kind) for value, kind in zip(call.arguments, types, strict=False))
+        return self.spelling.bindings.get(call.member.key) or Binding(call.member.name)
 
-    def literal(self, value: Any, kind: str = "") -> str:
-        if hasattr(value, "as_constructed"):
-            value = value.as_constructed()
-        if isinstance(value, Constant):
-            return value.source
-        if isinstance(value, Ref):
-            return self.names.get(value, self.null)
-        if isinstance(value, New):
-            return self.construct(self.class_name(value.class_name), ", ".join(map(self.literal, value.arguments)))
-        if value is None or isinstance(value, bool):
-            return self.null if value is None else self.booleans[value]
-        return self.data(value, kind)
+    def member_spellings(self) -> dict[str, str]:
+        """For the declared name of each member, the student's."""
+        return {
+            member.name: self.spelling.bindings[key].name for key, member in self.spelling.interface.members.items()
+        }
+
+    def parameter_types(self, call: Call) -> list[Type]:
+        return [parameter.type for parameter in call.member.parameters] if call.member else []
+
+    def result_type(self, call: Call) -> Type:
+        return call.gives
+
+    def arguments(self, call: Call) -> list[str]:
+        types = itertools.chain(self.parameter_types(call), itertools.repeat(OBJECT))
+        return [self.literal(value, declared) for value, declared in zip(call.arguments, types, strict=False)]
+
+    def literal(self, value: Any, declared: Type = OBJECT) -> str:
+        """Source text for a value, where the student's code takes a `declared`."""
+        match value:
+            case None:
+                return self.null
+            case bool():
+                return self.booleans[value]
+            case Constant():
+                return value.source
+            case Ref():
+                return self.names.get(value) or self.unwritable(self.show(value))
+            case EnumConstant():
+                return f"{self.class_name(value.class_name)}.{value.name}"
+            case Value():
+                return self.literal(value.as_constructed())
+            case New():
+                return self.construct(self.class_name(value.class_name), ", ".join(map(self.literal, value.arguments)))
+            case Lent():
+                return self.lent(value, declared)
+        size = weight(value)
+        if size > SHORT_WEIGHT:
+            runs = progressions(value) if isinstance(value, list | tuple) else None
+            if runs and (short := self.sequence_of(runs, value, declared)):
+                return short
+            if isinstance(value, str) and (repeats := repeated_text(value)):
+                return self.text_of(repeats)
+        return self.data(value, declared) if size <= MAX_WEIGHT else self.unwritable(cut(self.show(value), 80))
 
     def show(self, value: Any) -> str:
         """A value as a report shows it: short, on one line, and without control characters."""
-        text = self._show(value)
-        return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "... (cut)"
+        text = ""
+        for piece in self._pieces(value):
+            text += piece
+            if len(text) > MAX_SHOWN:
+                break
+        return cut(text, MAX_SHOWN)
 
-    def _show(self, value: Any) -> str:
-        if isinstance(value, Thrown):
-            return self._language.exception_name(value.name)
-        if isinstance(value, Ref):
-            return f"a {value.class_name}"
-        if isinstance(value, Opaque):
-            return f"a {value.type_name}" + " that equals everything" * value.equals_everything
-        if isinstance(value, Constant):
-            return value.source
-        if isinstance(value, list | tuple):
-            return "[" + ", ".join(map(self._show, value)) + "]"
-        if isinstance(value, set | frozenset):
-            return "{" + ", ".join(sorted(map(self._show, value))) + "}"
-        if isinstance(value, dict):
-            return "{" + ", ".join(f"{self._show(key)}: {self._show(part)}" for key, part in value.items()) + "}"
-        return str(value) if hasattr(value, "as_constructed") else self.literal(value, "shown")
+    def _pieces(self, value: Any) -> Iterator[str]:
+        """A piece at a time, since only the start of a large value is wanted."""
+        if not isinstance(value, CONTAINERS):
+            yield self._show_one(value._stands_for if isinstance(value, StandIn) else value)
+            return
+        opening, closing = self.brackets(value)
+        is_set = isinstance(value, set | frozenset)
+        yield opening
+        for index, part in enumerate(sorted(value, key=self._order_in_a_set) if is_set else value):
+            yield ", " if index else ""
+            yield from self._pieces(part)
+            if isinstance(value, dict):
+                yield ": "
+                yield from self._pieces(value[part])
+        yield closing
+
+    def _order_in_a_set(self, value: Any) -> tuple[Any, str]:
+        return (value, "") if type(value) in (int, float) else (0, self.show(value))
+
+    def _show_one(self, value: Any) -> str:
+        match value:
+            case Thrown():
+                return self.spelling.language.exception_name(value.name)
+            case Ref():
+                return with_article(value.class_name if value.classes else value.type_name)
+            case Opaque(description, equals_everything):
+                return f"{with_article(description)} that equals everything" if equals_everything else description
+            case TooLarge():
+                return f"{with_article(value.kind)} that is too large or too deeply nested to show"
+            case Value():
+                return str(value)
+            case None | bool() | Constant() | EnumConstant():
+                return self.literal(value)
+        return self.shown(value[: 2 * MAX_SHOWN] if isinstance(value, str | bytes | bytearray) else value)
+
+    def brackets(self, container: Any) -> tuple[str, str]:
+        return ("{", "}") if isinstance(container, dict | set | frozenset) else ("[", "]")
 
     def safe_comment(self, text: str) -> str:
         return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 
+    def hidden_field(self, call: Call) -> str:
+        """If the call reads a field that no other code can, a phrase that names it."""
+        return ""
+
+    def is_statement(self, call: Call) -> bool:
+        """Whether the call has no result to print."""
+        return call.action in ("new", "blank", "set") or call.gives.kind == "none"
+
+    def is_operator(self, call: Call) -> bool:
+        """Whether the call is written as an expression that would look pointless as a statement."""
+        return bool(call.comparison)
+
+    def about_to_print(self, value: Any) -> None:  # noqa: B027
+        """A chance to prepare for a result that the language does not print as it is."""
+
+    @abstractmethod
     def enclose(self, lines: list[str]) -> list[str]:
-        return lines
+        """The whole program, with whatever its lines turned out to need."""
 
     @abstractmethod
     def expression(self, call: Call) -> str: ...
+
     @abstractmethod
     def construct(self, class_name: str, arguments: str) -> str: ...
+
     @abstractmethod
-    def data(self, value: Any, kind: str) -> str: ...
+    def data(self, value: Any, declared: Type) -> str:
+        """A number, a text, a date or a container, spelled out."""
+
     @abstractmethod
-    def element(self, holder: str, index: int, ref: Ref) -> str: ...
+    def shown(self, value: Any) -> str:
+        """A number, a text or a date, for a sentence."""
+
+    @abstractmethod
+    def sequence_of(self, runs: list[Progression], value: Sequence[Any], declared: Type) -> str | None:
+        """A long sequence by its pattern, if the language has a short way to write that."""
+
+    @abstractmethod
+    def text_of(self, repeats: list[tuple[str, int]]) -> str: ...
+
+    @abstractmethod
+    def lent(self, lent: Lent, declared: Type) -> str: ...
+
+    @abstractmethod
+    def element(self, expression: str, declared: Type, container: Any, key: Any) -> tuple[str, Type]:
+        """An expression for what a list or a map holds at an index or a key, and its type."""
+
+    @abstractmethod
+    def members_of(self, expression: str, declared: Type) -> tuple[str, Type]:
+        """An expression for a list of a set's members or a map's keys, and its type."""
+
     @abstractmethod
     def variable_name(self, basis: str) -> str: ...
+
     @abstractmethod
-    def assign(self, kind: str, name: str, expression: str) -> str: ...
+    def assign(self, declared: Type | None, name: str, expression: str) -> str: ...
+
+    @abstractmethod
+    def declare(self, ref: Ref, name: str, expression: str, gives: Type) -> str:
+        """Give a name to one of the student's objects, which an expression of the type `gives` returns."""
+
     @abstractmethod
     def statement(self, expression: str) -> str: ...
+
     @abstractmethod
-    def print(self, expression: str, kind: str) -> str: ...
+    def print(self, expression: str, declared: Type) -> str: ...
+
+    @abstractmethod
+    def print_items(self, iterator: str, count: int | None) -> list[str]:
+        """Print so many of an iterator's items, or with None, all of them."""
+
     @abstractmethod
     def tolerate(self, expression: str, exception: str) -> list[str]: ...
+
     @abstractmethod
     def repeat(self, block: list[str], times: int) -> list[str]: ...
+
+
+def _last_items(calls: Sequence[Call]) -> list[Call]:
+    """The calls at the end that take items from one iterator."""
+    last = calls[-1]
+    taken = itertools.takewhile(lambda call: call.action == "next" and call.target == last.target, reversed(calls))
+    return list(taken)[::-1]

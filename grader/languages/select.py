@@ -3,10 +3,11 @@
 import re
 from pathlib import PurePosixPath
 
-from grader.languages import language_named
-from grader.languages.base import Language, Outline, Place, Selection
+from grader.languages import LANGUAGES
+from grader.languages.base import Definition, Language, Languages, Outline, Place, Selection
+from grader.model.interface import ClassSpec, Member, loose
 from grader.model.result import Note
-from grader.model.spec import SUFFIXES, Assignment, ClassSpec, loose
+from grader.model.spec import Assignment
 from grader.model.submission import SourceFile, Submission
 from grader.model.wording import listed
 
@@ -16,13 +17,11 @@ _OLD_COPY = re.compile(
 Rank = tuple[int, ...]
 
 
-def select(submission: Submission, assignment: Assignment) -> Selection | None:
+def select(submission: Submission, assignment: Assignment, languages: Languages) -> Selection | None:
     files: dict[str, list[SourceFile]] = {}
     for file in submission.sources:
         files.setdefault(_language_of(file), []).append(file)
-    choosers = [
-        _Chooser(language_named(name), files[name], assignment) for name in assignment.provided if name in files
-    ]
+    choosers = [_Chooser(languages[name], files[name], assignment) for name in assignment.provided if name in files]
     usable = sorted((chooser for chooser in choosers if chooser.chosen), key=_Chooser.rank, reverse=True)
     if not usable:
         return None
@@ -34,10 +33,14 @@ def select(submission: Submission, assignment: Assignment) -> Selection | None:
 
 
 def nothing_found(submission: Submission, assignment: Assignment) -> Note:
-    wanted = [f"a class {spec.name}" for spec in assignment.written] + ["a main program"] * assignment.program
+    wanted = [f"a class {spec.name}" for spec in assignment.interface.written]
+    wanted += [f"a function {function.name}" for function in assignment.interface.functions if not function.overload]
+    if assignment.program:
+        wanted.append("a main program")
+    suffixes = tuple(language.suffix for language in LANGUAGES.values())
     languages = " or ".join(name.title() for name in assignment.provided)
     paths = [*(file.path for file in submission.sources), *submission.others]
-    empty = [path for path in submission.others if path.lower().endswith((".py", ".java"))]
+    empty = [path for path in submission.others if path.lower().endswith(suffixes)]
     formatted = [file.path for file in submission.sources if file.text.startswith("{\\rtf")]
     sentences = [
         f"Looked for {', '.join(wanted)} in {languages} source files.",
@@ -49,24 +52,29 @@ def nothing_found(submission: Submission, assignment: Assignment) -> Note:
 
 
 def _language_of(file: SourceFile) -> str:
-    if re.search(r"(?m)^public class \w+\s*\{", file.text) and not re.search(r"(?m)^\s*def ", file.text):
-        return "java"  # Whatever the file is called.
-    for name, suffix in SUFFIXES.items():
-        if re.search(re.escape(suffix) + "(?![a-z])", file.name.lower()):
+    for name, language in LANGUAGES.items():
+        if re.search(language.unmistakable, file.text):
             return name
-    return "java" if re.search(r"\bclass\s+\w+[^:\n]*\s*\{", file.text) else "python"
+    for name, language in LANGUAGES.items():
+        if re.search(re.escape(language.suffix) + "(?![a-z])", file.name.lower()):
+            return name
+    likely = [name for name, language in LANGUAGES.items() if re.search(language.likely, file.text)]
+    return max(likely, key=lambda name: bool(LANGUAGES[name].likely))
 
 
 class _Chooser:
     def __init__(self, language: Language, files: list[SourceFile], assignment: Assignment) -> None:
         self._language, self._assignment = language, assignment
+        self._suffix = LANGUAGES[language.name].suffix
         self._outlines = {file: language.outline(file) for file in files}
         self._notes: list[Note] = []
         self._ranks: list[Rank] = []
-        self._classes: dict[str, Place] = {}
+        self._places: dict[str, Place] = {}
         self.chosen: list[SourceFile] = []
-        for spec in assignment.written:
+        for spec in assignment.interface.written:
             self._choose_class(spec)
+        for function in assignment.interface.functions:
+            self._choose_function(function)
         self._main = self._choose_main() if assignment.program else None
 
     def rank(self) -> Rank:
@@ -79,14 +87,41 @@ class _Chooser:
         for file in files:  # It grows as helper files are found.
             outline = self._outlines[file]
             for name in sorted(outline.uses_as_main if file == self._main else outline.uses):
-                helpers = [other for other, its in self._outlines.items() if name in its.offers and not its.is_test]
-                if helpers and name not in offered:
+                if name not in offered and (helpers := self._helpers(name, file)):
                     files.append(max(helpers, key=lambda helper: self._rank_of(helper, name, 1)))
                     offered |= self._outlines[files[-1]].offers
         left_out = frozenset().union(*(outline.offers for outline in self._outlines.values())) - offered
-        names = tuple(name for outline in self._outlines.values() for name in outline.classes)
+        classes = tuple(name for outline in self._outlines.values() for name in outline.classes)
+        functions = tuple(method.name for outline in self._outlines.values() for method in self._functions(outline))
         main = self._main.path if self._main else None
-        return Selection(self._language, files, self._classes, main, self._notes, left_out, names)
+        return Selection(
+            self._language, files, self._places, main, list(dict.fromkeys(self._notes)), left_out, classes, functions
+        )
+
+    def _helpers(self, name: str, user: SourceFile) -> list[SourceFile]:
+        """The files that could be what `user` means by the name. Only one beside it can hide the library's."""
+        helpers = [file for file, its in self._outlines.items() if name in its.offers and not its.is_test]
+        beside = [file for file in helpers if PurePosixPath(file.path).parent == PurePosixPath(user.path).parent]
+        return beside if helpers != beside and self._language.library_supplies(name, user) else helpers
+
+    def _functions(self, outline: Outline) -> list[Definition]:
+        return [method for method in outline.methods if not (method.owner and self._language.has_plain_functions)]
+
+    def _choose_function(self, function: Member) -> None:
+        declared = {loose(other.name) for other in self._assignment.interface.functions}
+        owners, ranks = {}, {}
+        for file, outline in self._outlines.items():
+            functions = self._functions(outline)
+            found = [each for each in functions if loose(each.name) == loose(function.name)]
+            if found or function.name in outline.variables:
+                owners[file] = found[0].owner if found else ""
+                # Of several files that have it, the one with most of the assignment in it is the likeliest.
+                work = len({each.name for each in functions if loose(each.name) in declared and not each.stub})
+                is_written = any(not each.stub for each in found)
+                ranks[file] = self._rank_of(file, function.name, work if is_written else 0)
+        if ranks:
+            file = self._choose(ranks, "the functions" if len(declared) > 1 else function.name)
+            self._places[function.owner] = Place(file.path, owners[file])
 
     def _choose_class(self, spec: ClassSpec) -> None:
         declared = {loose(member.name) for member in spec.members}
@@ -94,19 +129,19 @@ class _Chooser:
         for file, outline in self._outlines.items():
             found = sorted((name for name in outline.classes if loose(name) == loose(spec.name)), key=spec.name.__ne__)
             methods = [method for method in outline.methods if loose(method.name) in declared]
-            plain_functions = spec.only_functions and methods and self._language.name == "python"
+            plain_functions = spec.only_functions and methods and self._language.has_plain_functions
             if found or plain_functions:
                 names[file] = found[0] if found else ""
                 ranks[file] = self._rank_of(file, spec.name, len({m.name for m in methods if not m.stub}))
         if ranks:
             file = self._choose(ranks, spec.name)
-            self._classes[spec.name] = Place(file.path, names[file])
+            self._places[spec.name] = Place(file.path, names[file])
 
     def _choose_main(self) -> SourceFile | None:
         candidates = [
             file
             for file, outline in self._outlines.items()
-            if outline.runs and not outline.is_test and SUFFIXES[self._language.name] in file.name.lower()
+            if outline.runs and not outline.is_test and self._suffix in file.name.lower()
         ]
         interactive = [file for file in candidates if self._reads_input(self._outlines[file])]
         # A class with a small self-test of its own is not the program, if anything else could be.
@@ -114,12 +149,12 @@ class _Chooser:
         rivals = [file for file in rivals if file in self.chosen or not self._is_spare_copy(file)] or rivals
         if not rivals:
             return None
-        classes = [spec.name for spec in self._assignment.classes]
+        classes = [spec.name for spec in self._assignment.interface.classes]
         ranks = {file: self._rank_of(file, "main", 1 + sum(name in file.text for name in classes)) for file in rivals}
         return self._choose(ranks, "the main program")
 
     def _is_spare_copy(self, file: SourceFile) -> bool:
-        return any(place.name in self._outlines[file].classes for place in self._classes.values())
+        return any(place.name in self._outlines[file].classes for place in self._places.values())
 
     def _reads_input(self, outline: Outline) -> bool:
         reached = [outline]
@@ -136,7 +171,7 @@ class _Chooser:
         return best
 
     def _rank_of(self, file: SourceFile, name: str, work: int) -> Rank:
-        path, suffix = PurePosixPath(file.path), SUFFIXES[self._language.name]
+        path, suffix = PurePosixPath(file.path), self._suffix
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", file.path).lower()
         return (
             work > 0,

@@ -1,65 +1,59 @@
-"""Values that cross between judge and worker, and the record of a call."""
+"""The record of one thing that a check did to the student's code, from which a repro is written."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from grader.model.spec import Member
+from grader.model.interface import Member
+from grader.model.types import OBJECT, Type
+from grader.model.values import EnumConstant, Ref, found_in
 
 Json = Any
+Operation = Literal["apply", "iterate", "next", "has_next", "take", "text", "length", "item", "contains"]
+"""What can be done to any handle without a declared member. `next` may find the end; `take` then throws."""
+Action = Literal["new", "blank", "call", "get", "set", "fields", "inspect", "is_instance", "is_same"] | Operation
 
 
-@dataclass(frozen=True)
-class Ref:
-    """One of the student's objects, which stays in the worker."""
-
-    number: int
-    class_name: str
-    epoch: int
-    """Numbers start again with each case; the epoch tells them apart."""
-
-
-@dataclass(frozen=True)
-class Opaque:
-    """A value that is not plain data. It equals nothing that a check expects."""
-
-    type_name: str
-    equals_everything: bool = False
-
-
-@dataclass(frozen=True)
-class New:
-    """An object for the worker to construct at the place where it is used."""
-
-    class_name: str
-    arguments: tuple[Any, ...]
-
-
-@dataclass(frozen=True)
-class Constant:
-    """Source text that stands for a value in a repro, such as `Colour.RED`."""
-
-    source: str
-
-
-@dataclass(frozen=True)
-class Thrown:
-    """An exception as an outcome, by its Java name if expected and by its real name if seen."""
-
-    name: str
-
-
-@dataclass
+@dataclass(slots=True, eq=False)
 class Call:
-    """One step of a case, with what a repro needs to print it."""
-
-    action: Literal["new", "blank", "call", "get", "set", "fields"]
-    class_name: str
+    action: Action
+    class_name: str = ""
     member: Member | None = None
-    target: Ref | None = None
+    target: Ref | EnumConstant | None = None
     arguments: tuple[Any, ...] = ()
-    result: Any = None
+    keywords: dict[str, Any] = field(default_factory=dict)
+    gives: Type = OBJECT
+    """The declared type of the result."""
+    operator: bool = False
+    """The check wrote it as an operator that changes nothing, such as `==` or `len`."""
+    comparison: str = ""
+    """For a call of compareTo that stands for an operator, that operator, such as `<`."""
     watched: bool = False
     quiet: bool = False
     """It only observes, so a repro can do without it unless it is the call that fails."""
-    step: Json = None
-    reply: Json = None
+    result: Any = None
+    exhausted: bool = False
+    """It asked an iterator for an item, and there was none."""
+    step: bytes = b""
+    """As it was sent. Empty if the judge knew the answer without asking."""
+    reply: Any = None
+
+    def inputs(self) -> tuple[Any, ...]:
+        return (self.target, *self.arguments, *self.keywords.values())
+
+
+def refs_in(value: Any) -> Iterator[Ref]:
+    return found_in(value, Ref)
+
+
+def essential(calls: Sequence[Call]) -> list[Call]:
+    """Leave out the calls that only observe, but not the last, nor one whose result is needed."""
+    kept: list[Call] = []
+    needed: set[Ref] = set()
+    makers = {ref: call for call in reversed(calls) for ref in refs_in(call.result)}
+    for call in reversed(calls):
+        makes_what_is_needed = any(makers[ref] is call for ref in needed.intersection(refs_in(call.result)))
+        if not kept or not call.quiet or makes_what_is_needed:
+            kept.append(call)
+            needed.update(refs_in(call.inputs()))
+    return kept[::-1]

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from grader.model.result import Note, Result, Student
+from grader.model.result import Note, Person, Result
 
 
 class Enrolled(Struct, frozen=True):
     """What a download says about one student, besides their files."""
 
-    student: Student
+    student: Person
     other_ids: tuple[str, ...] = ()
     submitted: datetime | None = None
     flagged_late: bool = False
@@ -31,7 +31,7 @@ class ClassReport(Struct, frozen=True):
     """Files that belong to nobody."""
     remarks: tuple[str, ...]
     """What was assumed, and what could not be matched."""
-    moved: tuple[tuple[Student, str, str], ...] = ()
+    moved: tuple[tuple[Person, str, str], ...] = ()
     graded: int = 0
     gradebook: str | None = None
     """The name of the file that was written, if any."""

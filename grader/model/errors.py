@@ -15,3 +15,7 @@ class MissingTool(InputError):
 
 class GraderError(Exception):
     """The grader broke, through no fault of the student. Commands exit with 3."""
+
+
+class CannotPass(GraderError):
+    """A check gave student code a value that it cannot be given, which is for the check's author to mend."""

@@ -12,6 +12,8 @@ from grader.model.errors import InputError
 FORMAT = 1
 Status = Literal["passed", "failed", "review", "error"]
 Number = int | float
+ITEM_PLACES = 6
+"""An item keeps the decimals that its author wrote, so that 3.333, 3.333 and 3.334 make 10. Sums have two."""
 
 
 @functools.lru_cache(maxsize=256)
@@ -20,12 +22,12 @@ def exact(points: float) -> Fraction:
     return Fraction(str(points))
 
 
-def number(points: Fraction) -> Number:
-    rounded = round(points, 2)
+def number(points: Fraction, places: int = 2) -> Number:
+    rounded = round(points, places)
     return int(rounded) if rounded.denominator == 1 else float(rounded)
 
 
-class Student(Struct, frozen=True):
+class Person(Struct, frozen=True):
     id: str
     name: str
 
@@ -172,7 +174,7 @@ class Result(Struct, frozen=True, kw_only=True):
     assignment: str
     title: str
     language: str | None
-    student: Student
+    student: Person
     submitted: str | None = None
     score: Number = 0
     max_score: Number = 0

@@ -1,63 +1,16 @@
 """What `assignment.toml` declares: the interface, the items, the limits and the policy."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from grader.model.interface import Interface
 from grader.model.submission import SourceFile
 
-SUFFIXES = {"python": ".py", "java": ".java"}
 Points = Annotated[float, Meta(ge=0, le=100_000)]
 Identifier = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
-
-
-def loose(name: str) -> str:
-    """A name without case or punctuation, so that two spellings of it compare equal."""
-    return re.sub(r"[\W_]", "", name).lower()
-
-
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
-
-
-class Parameter(Struct, frozen=True):
-    type: str
-    name: str
-
-
-class Member(Struct, frozen=True):
-    """A constructor, method or field, in the handout's spelling and with Java's names for types."""
-
-    owner: str
-    name: str
-    kind: Literal["constructor", "method", "field"]
-    type: str
-    parameters: tuple[Parameter, ...] = ()
-    static: bool = False
-    name_contains: str = ""
-    """Any method whose name contains this text serves as well."""
-    attribute: str = ""
-    """In Python, a public attribute of this name serves in place of this getter or setter."""
-    overload: bool = False
-    """An earlier member has this name too, and another number of parameters."""
-
-    @property
-    def key(self) -> str:
-        return f"{self.owner}.{self.name}" + f"/{len(self.parameters)}" * self.overload
-
-
-class ClassSpec(Struct, frozen=True):
-    name: str
-    members: tuple[Member, ...] = ()
-    provided: bool = False
-
-    @property
-    def only_functions(self) -> bool:
-        """In Python, such a class may be a module of plain functions."""
-        return bool(self.members) and all(member.static for member in self.members)
 
 
 class Item(Struct, frozen=True, forbid_unknown_fields=True):
@@ -92,7 +45,7 @@ class Assignment(Struct, frozen=True):
     folder: Path
     id: str
     title: str
-    classes: tuple[ClassSpec, ...]
+    interface: Interface
     items: tuple[Item, ...]
     hidden_points: float
     """In a handout: what the checks that were left out are worth."""
@@ -103,13 +56,5 @@ class Assignment(Struct, frozen=True):
     provided: dict[str, tuple[SourceFile, ...]]
     """For each language that the assignment takes, its own copies of the provided classes."""
     digest: str
+    """Of every file in the folder, less the policy."""
     cases_digest: str
-
-    @property
-    def written(self) -> tuple[ClassSpec, ...]:
-        """The classes that students write."""
-        return tuple(spec for spec in self.classes if not spec.provided)
-
-    @property
-    def members(self) -> dict[str, Member]:
-        return {member.key: member for spec in self.written for member in spec.members}

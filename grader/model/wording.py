@@ -22,3 +22,11 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 def no_such_item(item: str, ids: Iterable[str]) -> str:
     return f'The assignment has no item "{item}". {nearest(item, ids)}'
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in ('a', 'e', 'i', 'o') else 'a'} {noun}"
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "... (cut)"

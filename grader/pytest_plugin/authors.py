@@ -9,9 +9,9 @@ import pytest
 
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import reference_files
+from grader.explain.failure import explain
+from grader.grading.grader import Grader, Ungradable
 from grader.intake.upload import submission_of
-from grader.judge.explain import explain
-from grader.judge.grading import Grader, Ungradable
 from grader.judge.plan import Plan
 from grader.judge.runner import Runner
 from grader.model.errors import GraderError, InputError

@@ -19,10 +19,11 @@ from typing import Any, NoReturn
 from grader.sandbox.confine import Confinement, adopt_orphans, die_with_parent
 
 
-def serve(descriptor: int, work_folder: str, standard_path: list[str], likely_module: str) -> None:
+def serve(descriptor: int, work_folder: str, standard_path: list[str], warm_modules: list[str]) -> None:
     control = socket.socket(fileno=descriptor)
     adopt_orphans()
-    importlib.import_module(likely_module)  # The judge is still loading, so this costs it no time.
+    for name in warm_modules:  # The judge is still loading, so this costs it no time.
+        importlib.import_module(name)
     Confinement([], [])
     running: set[int] = set()
     try:

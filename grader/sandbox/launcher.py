@@ -11,6 +11,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,7 +25,6 @@ from grader.storage import PACKAGE
 ALWAYS = ("cpu-time", "wall-time", "memory", "output", "clean-environment")
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache", "/nix/store")
 DEVICES = ("/dev/urandom", "/dev/random")
-PYTHON_WORKER = "grader.worker.python.serve"
 # A fixed hash seed gives sets the same order in every run. The worker clears both before student code runs.
 PYTHON_ENVIRONMENT = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
 
@@ -54,31 +54,37 @@ def python_command(statement: str) -> list[str]:
 class Launcher:
     """Owns every worker that it starts. Closing it, or this process's death, ends them all."""
 
-    def __init__(self, portable: bool = False) -> None:
+    def __init__(self, portable: bool = False, warm_modules: Sequence[str] = ()) -> None:
+        """The fork server imports `warm_modules` at once, which saves time if a worker then needs them."""
+        self._warm_modules = list(warm_modules)
         self.portable = portable or sys.platform != "linux"
         self._folder = Path(tempfile.mkdtemp(prefix="propgrade-")).resolve()
         self._user = [] if self.portable else _worker_user()
         if self._user:
             self._folder.chmod(0o711)
         self._started = 0
+        self.protections: tuple[str, ...] = ()
+        """Those that hold the worker that was started last."""
         self._children: set[subprocess.Popen[bytes]] = set()
         self._server: subprocess.Popen[bytes] | None = None
         if not self.portable:
             self._start_server()
 
-    def start(self, launch: Launch) -> tuple[Process, tuple[str, ...]]:
-        """A new worker in an empty folder of its own, and the protections that hold it."""
+    def start(self, launch: Launch) -> Process:
+        """A new worker, in an empty folder of its own."""
         self._started += 1
         folder = self._folder / f"worker{self._started}"
         folder.mkdir(parents=True)
         with folder.with_suffix(".log").open("wb") as log:
             if self.portable:
-                return self._start_portably(launch, folder, log.fileno()), ALWAYS
+                self.protections = ALWAYS
+                return self._start_portably(launch, folder, log.fileno())
             process = self._start_confined(launch, folder, log.fileno())
         try:
-            return process, (*ALWAYS, *json.loads(process.receive(10)))
+            self.protections = (*ALWAYS, *json.loads(process.receive(10)))
         except Stopped:
             raise GraderError(f"A worker could not be confined. {process.log()}") from None
+        return process
 
     def close(self) -> None:
         for child in list(self._children):
@@ -91,7 +97,7 @@ class Launcher:
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path, {PYTHON_WORKER!r})"
+        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path, {self._warm_modules!r})"
         command = python_command(f"from grader.sandbox.forkserver import serve; {call}")
         with theirs:
             self._server = subprocess.Popen(
@@ -168,15 +174,15 @@ class Launcher:
 _ahead: list[Launcher] = []
 
 
-def start_ahead() -> None:
+def start_ahead(warm_modules: Sequence[str]) -> None:
     """Let a fork server warm up on another core while this process is still loading."""
     with suppress(InputError, OSError):  # They are met again, and told, when a launcher is asked for.
-        _ahead.append(Launcher())
+        _ahead.append(Launcher(warm_modules=warm_modules))
         atexit.register(_ahead[0].close)
 
 
-def open_launcher(portable: bool) -> Launcher:
-    return _ahead.pop() if _ahead and not portable else Launcher(portable)
+def open_launcher(portable: bool, warm_modules: Sequence[str]) -> Launcher:
+    return _ahead.pop() if _ahead and not portable else Launcher(portable, warm_modules)
 
 
 def _environment(variables: dict[str, str]) -> dict[str, str]:

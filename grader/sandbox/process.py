@@ -14,7 +14,7 @@ from typing import IO
 POLL_SECONDS = 0.1
 WALL_FACTOR = 15
 HELD_UP_FACTOR = 4
-MAX_LINE_BYTES = 16 * 1024 * 1024
+MAX_LINE_BYTES = 256 * 1024 * 1024
 
 
 class Stopped(Exception):
@@ -45,8 +45,9 @@ class Process:
     def receive(self, cpu_seconds: float) -> bytes:
         """The next line. Processor time is the limit, so that a busy machine changes nothing."""
         sampled, waited = time.monotonic(), 0.0
-        first_cpu = None
-        while (end := self._buffer.find(b"\n")) < 0:
+        first_cpu, searched = None, 0
+        while (end := self._buffer.find(b"\n", searched)) < 0:
+            searched = len(self._buffer)
             # Nearly every answer comes before the first sample, and so costs no measuring.
             if (elapsed := time.monotonic() - sampled) >= POLL_SECONDS:
                 sampled += elapsed

@@ -8,22 +8,25 @@ from pathlib import Path
 import msgspec
 
 from grader.cache import cache_folder, in_use, read_cached, write_cached
+from grader.languages.java.wire import Settings
+from grader.protocol import messages
 from grader.storage import digest, write_atomically
 
 _SOURCE = """package submission; import java.util.*;
 class Box { int[] slots = new int[2]; int at(int i) { for (int s : slots) if (s > i) return s; return slots[i]; } }"""
-_BINDINGS = {
-    "Box.Box": {"how": "method", "name": "Box", "identity": "new", "void": False},
-    "Box.at": {"how": "method", "name": "at", "identity": " int", "void": False},
-    "Box.slots": {"how": "field", "name": "slots"},
+_TARGETS = {
+    "Box.Box": messages.Target("Box", "Box", "method", identity="new"),
+    "Box.at": messages.Target("Box", "at", "method", identity=" int"),
+    "Box.slots": messages.Target("Box", "slots", "field"),
 }
 _STEPS = [
-    ["begin"],
-    ["new", "Box", [], "Box.Box"],
-    *(["call", 0, "Box.at", [i], False] for i in (0, 9)),
-    ["get", 0, "Box.slots"],
+    messages.Begin(),
+    messages.Construct("Box.Box"),
+    messages.Invoke("Box.at", {"ref": 0}, [0]),
+    messages.Invoke("Box.at", {"ref": 0}, [9]),
+    messages.Read("Box.slots", {"ref": 0}),
+    messages.ListFields("Box", {"ref": 0}),
 ]
-_STEPS += [["fields", 0, "Box"]]
 
 
 def archives(commands: dict[str, list[str]], jar: Path) -> dict[str, Path]:
@@ -44,34 +47,31 @@ def archives(commands: dict[str, list[str]], jar: Path) -> dict[str, Path]:
 
 
 def _rehearse(commands: dict[str, list[str]]) -> dict[str, Path]:
-    paths = {}
-
-    def run(kind: str, *requests: object) -> list[bytes]:
-        with tempfile.TemporaryDirectory(prefix="propgrade-") as folder:
-            java, *arguments = commands[kind]
-            lines = b"".join(msgspec.json.encode(request) + b"\n" for request in requests)
-            command = [java, "-XX:ArchiveClassesAtExit=made.jsa", *arguments]
-            said = subprocess.run(command, input=lines, capture_output=True, cwd=folder, timeout=120).stdout
-            content = Path(folder, "made.jsa").read_bytes()
-        paths[kind] = cache_folder() / "java" / f"{digest([content])}.jsa"
-        write_atomically(paths[kind], content)
-        return said.split(b"\n")
-
-    request = {"sources": {"Box.java": _SOURCE}, "provided": {}, "record": ["Box"], "coverage": True}
-    compiled = msgspec.json.decode(run("Compiler", request)[1])
-    load = {
-        "files": {},
-        "classes": {"Box": "submission.Box"},
-        "written": ["Box"],
-        "value_classes": {},
-        "output_limit": 9,
-    }
-    run(
-        "Worker",
-        load | compiled | {"threads": False, "touches_jvm": False},
-        {"op": "fresh", "bindings": _BINDINGS},
-        {"op": "describe"},
-        {"op": "run", "steps": _STEPS, "order": list(range(len(_STEPS))), "brief": False},
-        {"op": "end"},
+    compile_it = {"sources": {"Box.java": _SOURCE}, "provided": {}, "record": ["Box"], "coverage": True}
+    compiler, said = _archive_of(commands["Compiler"], compile_it, {"outline": _SOURCE})
+    compiled = msgspec.json.decode(said[1])
+    settings = Settings(
+        compiled["code"], {"Box.java": "Box.java"}, {"Box": "submission.Box"}, [], compiled["statements"]
     )
-    return paths
+    steps = [msgspec.Raw(msgspec.json.encode(step)) for step in _STEPS]
+    worker, _ = _archive_of(
+        commands["Worker"],
+        messages.Load(settings, ["Box"], {}, 9, ""),
+        messages.Fresh(_TARGETS, True, 0),
+        messages.Describe(["Box"]),
+        messages.Run(steps, list(range(len(steps)))),
+        messages.End(),
+    )
+    return {"Compiler": compiler, "Worker": worker}
+
+
+def _archive_of(command: list[str], *requests: object) -> tuple[Path, list[bytes]]:
+    """The archive of the classes that the requests load, and the lines that were said in reply."""
+    with tempfile.TemporaryDirectory(prefix="propgrade-") as folder:
+        lines = b"".join(msgspec.json.encode(request) + b"\n" for request in requests)
+        rehearsal = [command[0], "-XX:ArchiveClassesAtExit=made.jsa", *command[1:]]
+        said = subprocess.run(rehearsal, input=lines, capture_output=True, cwd=folder, timeout=120).stdout
+        content = Path(folder, "made.jsa").read_bytes()
+    path = cache_folder() / "java" / f"{digest([content])}.jsa"
+    write_atomically(path, content)
+    return path, said.split(b"\n")

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from grader.languages.java.outline import METHOD_HEADER, TYPE_HEADER, Span, closing_braces, method_name
+from grader.languages.java.patterns import METHOD_HEADER, TYPE_HEADER, closing_braces, method_name
+from grader.languages.java.structure import Span
 
 _TYPE_LINE = re.compile(rf"^(?:package \w+;)?[ \t]*(?:\w+[ \t]+)*{TYPE_HEADER.pattern}", re.MULTILINE)
 _FIELD = re.compile(r"\s*(?:(?:@\w+|(?:public|private|protected|static|final)\b[^{}]*(?:\{[^{}]*\})?;)\s*)*")

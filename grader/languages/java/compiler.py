@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
-from grader.languages.base import Mutations, Preparation
+from grader.languages.base import Mutations
 from grader.languages.java.jdk import Toolchain
+from grader.languages.java.structure import Structure
 from grader.model.errors import GraderError
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process, Stopped
@@ -31,10 +32,12 @@ class Compiled(Struct):
     statements: list[tuple[str, int]] = []
     compares_strings: bool = False
     mutations: Mutations | None = None
+    structure: Structure | None = None
+    in_library: bool = False
 
 
 @dataclass(frozen=True)
-class Options:
+class CompileOptions:
     provided: dict[str, str]
     record: list[str]
     """The classes whose methods get recording wrappers."""
@@ -47,8 +50,15 @@ class Compiler:
         self._launcher = launcher
         self._process: Process | None = None
 
-    def compile(self, sources: dict[str, str], options: Options) -> Compiled:
+    def compile(self, sources: dict[str, str], options: CompileOptions) -> Compiled:
         return self._answer(msgspec.json.encode({"sources": sources, **vars(options)}))
+
+    def structure(self, text: str) -> Structure | None:
+        """None if the text cannot be parsed."""
+        return self._answer(msgspec.json.encode({"outline": text})).structure
+
+    def any_in_library(self, class_names: list[str]) -> bool:
+        return self._answer(msgspec.json.encode({"look_up": class_names})).in_library
 
     def mutations(self, text: str) -> Mutations:
         return self._answer(msgspec.json.encode({"mutate": text})).mutations or Mutations([], [])
@@ -76,7 +86,7 @@ class Compiler:
                 process.stop()
 
     def _start(self) -> Process:
-        process, _ = self._launcher.start(self.toolchain.launch("Compiler", HEAP_MB, 1, "-Xss4m", "-Xmn32m"))
+        process = self._launcher.start(self.toolchain.launch("Compiler", HEAP_MB, 1, "-Xss4m", "-Xmn32m"))
         try:
             greeting = process.receive(COMPILE_SECONDS)
         except Stopped:
@@ -86,10 +96,3 @@ class Compiler:
             process.stop()
             raise GraderError(f"The Java compiler did not start. {detail}")
         return process
-
-
-def warm_compiler(preparation: Preparation) -> Compiler:
-    if "java" not in preparation.tools:
-        preparation.tools["java"] = Compiler(preparation.launcher)
-    compiler: Compiler = preparation.tools["java"]
-    return compiler

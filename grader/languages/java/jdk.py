@@ -16,7 +16,7 @@ from grader.cache import cache_folder, in_use, read_cached, write_cached
 from grader.languages.java.archives import archives
 from grader.model.errors import GraderError, MissingTool
 from grader.sandbox.launcher import Launch
-from grader.storage import PACKAGE, digest, write_atomically
+from grader.storage import digest, write_atomically
 
 OLDEST = 17
 ADVICE = (
@@ -87,7 +87,7 @@ def _ask(javac: str | None) -> str | None:
 
 def worker_jar(jdk: Jdk) -> Path:
     """Built on first use. The copy that JVMs read is compared with a checksummed one each time."""
-    sources = sorted((PACKAGE / "worker" / "java").glob("*.java"))
+    sources = sorted(Path(__file__).with_name("worker").glob("*.java"))
     key = digest([str(jdk.major), *(path.read_bytes() for path in sources)])
     if (content := read_cached(key)) is None:
         content = _build(jdk, sources)

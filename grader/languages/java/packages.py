@@ -1,69 +1,78 @@
 """Move a file into the one package in which a submission is compiled. Every line keeps its number."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from grader.languages.java.outline import blank, mask, spans
-from grader.model.spec import loose
+from grader.languages.java.structure import Header, Structure, Word
 
 PACKAGE = "submission"
-_PACKAGE = re.compile(r"\A\s*package\s+([\w.\s]+?)\s*;")
-_IMPORT = re.compile(r"\bimport\s+(static\s+)?([\w.]+?)(\.\*)?\s*;")
+CLASS_FOR_A_BARE_MAIN = "Main$"
+_Edit = tuple[int, int, str]
 
 
-def packages_in(text: str, classes: Collection[str]) -> set[str]:
+def packages_in(structure: Structure, classes: Collection[str]) -> set[str]:
     """The file's own package, and those from which it imports the submission's classes."""
-    masked = mask(text)
-    imported = [found[2].rpartition(".") for found in _IMPORT.finditer(masked)]
-    return {*_PACKAGE.findall(masked), *(package for package, _, name in imported if name in classes)}
+    imported = [header.name.rpartition(".") for header in structure.imports]
+    packages = {package for package, _, name in imported if name in classes}
+    return packages | {structure.package.name} if structure.package else packages
 
 
-def repackaged(text: str, classes: Collection[str], packages: Collection[str]) -> str:
-    """`classes` and `packages` are those of the whole submission."""
-    masked = mask(text)
-    edits = [(*declared.span(), "") for declared in _PACKAGE.finditer(masked)]
-    code_start = edits[0][1] if edits else 0
-    for found in _IMPORT.finditer(masked):
-        code_start = found.end()
-        parts = found[2].split(".")
-        own = next((index for index, part in enumerate(parts) if part in classes), None)
-        if parts[0] in ("java", "javax"):
-            continue
-        if own is not None and (found[1] or found[3] or own < len(parts) - 1):
-            edits.append((*found.span(2), ".".join([PACKAGE, *parts[own:]])))
-        elif own is not None or found[3] or len(re.findall(rf"\b{parts[-1]}\b", masked)) == 1:
-            edits.append((*found.span(), ""))  # Their own package, or a library that only their editor had.
-    for package in filter(None, packages):
-        for qualified in re.compile(rf"(?<![\w.]){re.escape(package)}\.(?=(\w+))").finditer(masked, code_start):
-            if qualified[1] in classes:
-                edits.append((*qualified.span(), ""))
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + "\n" * text.count("\n", start, end) + text[end:]
-    if not spans(masked)[0] and re.search(r"^void\s+main\s*\(", masked, re.MULTILINE):
-        text = _with_a_class(text)
-    return f"package {PACKAGE}; {text}"
+class Repackager:
+    def __init__(self, text: str, structure: Structure) -> None:
+        self._text, self._structure = text, structure
+        self._dropped: list[range] = []
+
+    def drop_classes(self, names: Collection[str]) -> None:
+        """The file's own copies of classes that are graded from elsewhere."""
+        for span in self._structure.classes:
+            if span.name in names and self._structure.exact and not self._is_dropped(span.start):
+                self._dropped.append(range(span.start, span.end))
+
+    def drop_main_that_uses(self, left_out: Collection[str]) -> None:
+        """A main that uses files which are not graded cannot be compiled, through no fault of the student."""
+        for span in self._structure.methods:
+            body = range(span.brace + 1, span.end - 1)
+            if span.name != "main" or not self._structure.exact or self._is_dropped(span.start):
+                continue
+            if any(word.offset in body and word.text in left_out for word in self._structure.words):
+                self._dropped.append(body)
+
+    def moved(self, classes: Collection[str], packages: Collection[str]) -> str:
+        """`classes` and `packages` are those of the whole submission."""
+        structure, text = self._structure, self._text
+        chains = [chain for chain in structure.chains() if not self._is_dropped(chain[0].offset)]
+        used = {word.text for chain in chains for word in chain}
+        edits = [(part.start, part.stop, "") for part in self._dropped]
+        edits += [(structure.package.start, structure.package.end, "")] if structure.package else []
+        edits += [edit for header in structure.imports for edit in _import_edits(header, classes, used)]
+        edits += [edit for chain in chains for edit in _qualifier_edits(chain, classes, packages)]
+        if not structure.classes and any(span.name == "main" for span in structure.methods):
+            # Since Java 25 a program needs no class, but then it cannot be in a package.
+            start = max((header.end for header in structure.imports), default=0)
+            opening = f"import java.util.*; import java.io.*; class {CLASS_FOR_A_BARE_MAIN} {{ "
+            edits += [(start, start, opening), (len(text), len(text), "\n}")]
+        for start, end, new in sorted(edits, reverse=True):
+            text = text[:start] + new + "\n" * text.count("\n", start, end) + text[end:]
+        return f"package {PACKAGE}; {text}"
+
+    def _is_dropped(self, offset: int) -> bool:
+        return any(offset in part for part in self._dropped)
 
 
-def _with_a_class(text: str) -> str:
-    """Since Java 25 a program needs no class, but then it cannot be in a package."""
-    start = max((found.end() for found in _IMPORT.finditer(mask(text))), default=0)
-    return f"{text[:start]}import java.util.*; import java.io.*; class Main$ {{ {text[start:]}\n}}"
+def _import_edits(header: Header, classes: Collection[str], used: Collection[str]) -> Iterator[_Edit]:
+    parts = header.name.split(".")
+    if parts[0] in ("java", "javax"):
+        return
+    own = next((index for index, part in enumerate(parts) if part in classes), None)
+    if own is not None and (header.static or own < len(parts) - 1):  # Something from inside one of their classes.
+        keyword = "import static" if header.static else "import"
+        yield header.start, header.end, f"{keyword} {'.'.join([PACKAGE, *parts[own:]])};"
+    elif own is not None or parts[-1] not in used:
+        yield header.start, header.end, ""  # Their own package, or a library that only their editor had.
 
 
-def without_classes(text: str, names: Collection[str]) -> str:
-    """The text without its own copies of classes that are graded from elsewhere."""
-    masked = mask(text)
-    for span in spans(masked)[0] if masked.count("{") == masked.count("}") else ():
-        if span.name in names:
-            text = text[: span.start] + blank(text[span.start : span.end]) + text[span.end :]
-    return text
-
-
-def without_main(text: str, left_out: Collection[str]) -> str:
-    """A main that uses files which are not graded cannot be compiled, through no fault of the student."""
-    masked = mask(text)
-    for span in spans(masked)[1] if masked.count("{") == masked.count("}") else ():
-        body = masked[span.brace + 1 : span.end - 1]
-        if span.name == "main" and any(loose(word) in left_out for word in re.findall(r"\b[A-Z]\w*", body)):
-            text = text[: span.brace + 1] + blank(body) + text[span.end - 1 :]
-    return text
+def _qualifier_edits(chain: list[Word], classes: Collection[str], packages: Collection[str]) -> Iterator[_Edit]:
+    """`lab.cards.Card` becomes `Card`."""
+    for index, word in enumerate(chain[1:], 1):
+        if word.text in classes and ".".join(each.text for each in chain[:index]) in packages:
+            yield chain[0].offset, word.offset, ""
+            return

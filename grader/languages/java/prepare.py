@@ -1,85 +1,111 @@
 """Compile Java files for a worker, repairing what the policy allows."""
 
 import re
+from collections.abc import Callable, Iterable
 
 from grader.languages import repairs
-from grader.languages.base import Preparation, Program, Selection
-from grader.languages.java.compiler import Compiled, Compiler, Options, warm_compiler
-from grader.languages.java.outline import mask, outline
-from grader.languages.java.packages import PACKAGE, packages_in, repackaged, without_classes, without_main
+from grader.languages.base import Program, Selection
+from grader.languages.java.compiler import Compiled, CompileOptions, Compiler
+from grader.languages.java.packages import CLASS_FOR_A_BARE_MAIN, PACKAGE, Repackager, packages_in
+from grader.languages.java.patterns import line_at, structure_by_patterns
 from grader.languages.java.repair import Mender
+from grader.languages.java.structure import Structure
+from grader.languages.java.wire import Settings
 from grader.languages.repairs import CompileError
 from grader.model.errors import InputError
 from grader.model.result import Note, Repair
+from grader.model.spec import Assignment
+from grader.model.submission import SourceFile
 
 MAX_ROUNDS = 80
 TIME_FACTOR = 2
 """A JVM's own compiler and collector count towards its processor time."""
-_THREADS = re.compile(r"Thread|Executor|Timer|Future|Pool|parallel")
+_THREADS = re.compile(r"Thread(?!Local|\.sleep)|Executor|Timer|Future|Pool|parallel")
 _JVM_STATE = re.compile(r"setPropert|getProperties|setDefault|setSecurityManager|addShutdownHook|getSystemClassLoader")
+StructureOf = Callable[[SourceFile], Structure]
 
 
-def prepare(selection: Selection, preparation: Preparation) -> Program:
-    assignment, limits = preparation.assignment, preparation.assignment.limits
-    compiler = warm_compiler(preparation)
-    menders, options = _sources(selection, preparation)
-    absent = {spec.name for spec in assignment.written} - selection.classes.keys()
+def prepare(
+    selection: Selection, assignment: Assignment, coverage: bool, compiler: Compiler, structure_of: StructureOf
+) -> Program:
+    menders, options = _sources(selection, assignment, coverage, structure_of)
+    absent = {spec.name for spec in assignment.interface.written} - selection.places.keys()
     compiled, broken = _compile(compiler, menders, options, assignment.policy.repair, absent)
-
     paths = {name: mender.file.path for name, mender in menders.items()}
-    classes = {name: place for name, place in selection.classes.items() if place.path in paths.values()}
-    main = next((mender for mender in menders.values() if mender.file.path == selection.main), None)
-    names = {spec.name: spec.name for spec in assignment.classes if spec.provided}
-    names |= {name: place.name for name, place in classes.items()}
+    places = {owner: place for owner, place in selection.places.items() if place.path in paths.values()}
+    main = next((mender.file for mender in menders.values() if mender.file.path == selection.main), None)
+
+    # By its simple name. Of a nested class and a top-level one, the latter wins.
     binary = {re.split(r"[.$](?=\w)", name)[-1]: name for name in sorted(compiled.code, key=len, reverse=True)}
-    code = "".join(mask(mender.text) for mender in menders.values())
+    names = {spec.name: spec.name for spec in assignment.interface.provided}
+    names |= {owner: place.name or CLASS_FOR_A_BARE_MAIN for owner, place in places.items()}
+    with_main = [*(span.name for span in structure_of(main).classes), CLASS_FOR_A_BARE_MAIN] if main else []
+    used = _names_used(structure_of(mender.file) for mender in menders.values())
+    settings = Settings(
+        code=compiled.code,
+        paths=paths,
+        binary_names={owner: binary[name] for owner, name in names.items() if name in binary},
+        main_classes=[binary[name] for name in with_main if name in binary],
+        statements=compiled.statements,
+        starts_threads=bool(_THREADS.search(used)),
+        touches_jvm=bool(_JVM_STATE.search(used)),
+    )
+    limits = assignment.limits
     launch = compiler.toolchain.launch("Worker", limits.memory_mb // 2, limits.file_mb, "-Xms16m", "-Xss1m")
-    load = {
-        "files": paths,
-        "code": compiled.code,
-        "classes": {declared: binary.get(name) for declared, name in names.items()},
-        "main": [binary[name] for name in (*outline(main.file).classes, "Main$") if name in binary] if main else [],
-        "statements": compiled.statements,
-        "threads": bool(_THREADS.search(code.replace("Thread.sleep", "").replace("ThreadLocal", ""))),
-        "touches_jvm": bool(_JVM_STATE.search(code)),
-    }
-    program = Program(launch, load, classes, main.file.path if main else None, {}, broken=broken)
+    program = Program(launch, settings, places, main.path if main else None, broken=broken)
     program.time_factor, program.compares_strings = TIME_FACTOR, compiled.compares_strings
     for name, line in compiled.statements:
         program.statements.setdefault(paths[name], {})[line] = range(line, line + 1)
     for mender in menders.values():
-        public = re.search(r"(?m)^public\s+(?:final\s+|abstract\s+)?class\s+(\w+)", mask(mender.file.text))
-        if public and public[1] != mender.file.stem:
-            text = (
-                f"javac wants the class {public[1]} in {public[1]}.java, not {mender.file.name}. Here it costs nothing."
-            )
-            program.notes.append(Note("file-name", text))
+        file, structure = mender.file, structure_of(mender.file)
+        program.notes += _notes_on_its_name(file, structure)
         program.repairs += sorted(mender.repairs, key=lambda repair: repair.line)
-        program.lines |= {(mender.file.path, m.name): m.first_line for m in reversed(outline(mender.file).methods)}
+        program.lines |= {
+            (file.path, span.name): line_at(file.text, span.start) for span in reversed(structure.methods)
+        }
     return program
 
 
-def _sources(selection: Selection, preparation: Preparation) -> tuple[dict[str, Mender], Options]:
-    assignment = preparation.assignment
+def _names_used(structures: Iterable[Structure]) -> str:
+    return " ".join(".".join(word.text for word in chain) for each in structures for chain in each.chains())
+
+
+def _notes_on_its_name(file: SourceFile, structure: Structure) -> list[Note]:
+    public = [span.name for span in structure.classes if span.public and not span.owner]
+    if not public or public[0] == file.stem:
+        return []
+    text = f"javac wants the class {public[0]} in {public[0]}.java, not {file.name}. Here it costs nothing."
+    return [Note("file-name", text)]
+
+
+def _sources(
+    selection: Selection, assignment: Assignment, coverage: bool, structure_of: StructureOf
+) -> tuple[dict[str, Mender], CompileOptions]:
     provided = assignment.provided["java"]
-    homes = {name: "" for file in provided for name in outline(file).classes}
-    homes |= {place.name: place.path for place in selection.classes.values()}
-    classes = {*homes, *(name for file in selection.files for name in outline(file).classes)}
-    packages = {package for file in selection.files for package in packages_in(file.text, classes)}
+    homes = {span.name: "" for file in provided for span in structure_of(file).classes}
+    homes |= {place.name: place.path for place in selection.places.values()}
+    classes = {*homes, *(span.name for file in selection.files for span in structure_of(file).classes)}
+    packages = {package for file in selection.files for package in packages_in(structure_of(file), classes)}
     menders = {}
     for number, file in enumerate(selection.files):
-        text = without_classes(file.text, [name for name, path in homes.items() if path != file.path])
-        text = text if file.path == selection.main else without_main(text, selection.left_out)
-        menders[f"Own{number}.java"] = Mender(file, repackaged(text, classes, packages), assignment.members.values())
-    return menders, Options(
-        provided={f"Provided{n}.java": repackaged(file.text, classes, ()) for n, file in enumerate(provided)},
-        record=[place.name for place in selection.classes.values()] if assignment.program else [],
-        coverage=bool(preparation.coverage),
+        source = Repackager(file.text, structure_of(file))
+        source.drop_classes([name for name, path in homes.items() if path != file.path])
+        if file.path != selection.main:
+            source.drop_main_that_uses(selection.left_out)
+        text = source.moved(classes, packages)
+        menders[f"Own{number}.java"] = Mender(file, text, assignment.interface.members.values())
+    return menders, CompileOptions(
+        provided={
+            f"Provided{number}.java": Repackager(file.text, structure_of(file)).moved(classes, ())
+            for number, file in enumerate(provided)
+        },
+        record=[place.name for place in selection.places.values()] if assignment.program else [],
+        coverage=coverage,
     )
 
 
 def _compile(
-    compiler: Compiler, menders: dict[str, Mender], options: Options, may_repair: bool, absent: set[str]
+    compiler: Compiler, menders: dict[str, Mender], options: CompileOptions, may_repair: bool, absent: set[str]
 ) -> tuple[Compiled, list[Repair]]:
     """Errors surface in phases, so this repeats. A file beyond repair is dropped from `menders`."""
     broken: list[Repair] = []
@@ -104,13 +130,13 @@ def _compile(
             first = mender.error(errors[0]) if errors else first
             if not broken or not any(re.search(rf"\b{lost}\b", first.message) for lost in lost_classes):
                 broken.append(repairs.beyond_repair(mender.file, mender.first_error or first, may_repair, first))
-            lost_classes.update(outline(mender.file).classes)
+            lost_classes.update(span.name for span in structure_by_patterns(mender.file.text).classes)
             del menders[name]
     return Compiled(), broken
 
 
-def _blame_provided(compiler: Compiler, options: Options) -> None:
+def _blame_provided(compiler: Compiler, options: CompileOptions) -> None:
     """A student's class named like one of the JDK's can break the provided ones, so they are tried alone."""
-    if errors := compiler.compile(options.provided, Options({}, [], False)).errors:
+    if errors := compiler.compile(options.provided, CompileOptions({}, [], False)).errors:
         message = errors[0].message.replace(f"{PACKAGE}.", "")
         raise InputError(f"The assignment's provided Java classes do not compile: {message}")

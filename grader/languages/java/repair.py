@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from grader.languages import repairs
 from grader.languages.java.braces import Damage, damages
 from grader.languages.java.compiler import Diagnostic
-from grader.languages.java.outline import METHOD_HEADER, Span, line_at, mask, method_name, parameter_count, spans
 from grader.languages.java.packages import PACKAGE
+from grader.languages.java.patterns import METHOD_HEADER, line_at, mask, method_name, parameter_count, spans
+from grader.languages.java.structure import Span
 from grader.languages.repairs import CompileError
+from grader.model.interface import Member
 from grader.model.result import Repair
-from grader.model.spec import Member
 from grader.model.submission import SourceFile
 
 _SET_ASIDE = "propgrade.Hooks.setAside"
@@ -31,7 +33,7 @@ class Mender:
         self.first_error: CompileError | None = None
         self.removed: set[str] = set()
         """Methods whose very header is gone, so that their callers cannot compile either."""
-        self._declared = [member for member in declared if member.kind != "field"]
+        self._declared = [member for member in declared if member.kind != "field" and not member.pythonic]
         self._tries: dict[int, int] = {}
 
     def error(self, diagnostic: Diagnostic) -> CompileError:
@@ -75,7 +77,11 @@ class Mender:
         """First keep the student's header, then try the declared one, and at last leave the method out."""
         first_line = line_at(self.text, method.start)
         tried = self._tries.get(first_line, 0)
-        namesakes = [member for member in self._declared if (member.owner, member.name) == (method.owner, method.name)]
+        namesakes = [
+            member
+            for member in self._declared
+            if member.name == method.name and (member.owner == method.owner or member.kind == "function")
+        ]
         count = parameter_count(mask(self.text)[method.start : method.brace])
         declared = min(namesakes, key=lambda member: abs(len(member.parameters) - count), default=None)
         step = self._tries[first_line] = max(tried + 1, 2 if in_header else 1)
@@ -169,6 +175,7 @@ def _identity(method: Span, masked: str) -> tuple[str, str, int]:
 
 
 def signature(member: Member, named: bool = False) -> str:
-    parameters = ", ".join(parameter.type + f" {parameter.name}" * named for parameter in member.parameters)
-    result = "" if member.kind == "constructor" else f"{'static ' * member.static}{member.type} "
-    return f"{result}{member.name}({parameters})"
+    parameters = [f"{each.type} {each.name}" if named else str(each.type) for each in member.parameters]
+    before = ["static" if member.static else "", member.type_parameters]
+    before += [] if member.kind == "constructor" else [str(member.type)]
+    return " ".join([*filter(None, before), f"{member.name}({', '.join(parameters)})"])

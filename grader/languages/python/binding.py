@@ -1,64 +1,112 @@
-"""Match declared members to a Python class, in either the handout's spelling or PEP 8's."""
+"""Match declared members to a Python class or module.
 
-from grader.languages.base import Binding, Place, missing
-from grader.model.calls import Json
+A name in Python's syntax must be spelled as declared. One in Java's may be spelled either way, as `playCard` or
+`play_card`, and some may be written as the special method that does the same.
+"""
+
+from collections.abc import Iterator
+
+from grader.languages.base import Binding, missing
+from grader.languages.python.wire import Description, FoundMethod
+from grader.model.interface import Member, loose, snake_case
 from grader.model.result import Location
-from grader.model.spec import Member, loose, snake_case
+from grader.protocol.messages import Target
 
-_SPECIAL = {"toString": ("str", "__str__", "__repr__"), "equals": ("eq", "__eq__")}
+_SPECIAL_METHODS = {
+    "toString": ["__str__", "__repr__"],
+    "equals": ["__eq__"],
+    "hashCode": ["__hash__"],
+    "iterator": ["__iter__"],
+    "compareTo": ["__lt__"],
+    # Python falls back on these by itself.
+    "__str__": ["__repr__"],
+    "__ne__": ["__eq__"],
+}
 
 
-def bind(member: Member, description: Json, classes: dict[str, Place]) -> Binding:
+def bind(member: Member, description: Description) -> Binding:
     if member.kind == "field":
-        return _field(member, description["attributes"], classes[member.owner].name)
-    methods = {method["name"]: method for method in description["methods"]}
-    how, *special = _SPECIAL.get(member.name, ("method",))
-    spellings = ["__init__"] if member.kind == "constructor" else [snake_case(member.name), member.name, *special]
-    if member.name_contains:
-        like = [name for name in methods if loose(member.name_contains) in loose(name)]
-        spellings += sorted(like, key=lambda name: (name.startswith("_"), len(name)))
+        return _field(member, description)
+    methods = {method.name: method for method in description.methods}
+    spellings = _spellings(member, list(methods))
     found = [methods[name] for name in spellings if name in methods]
     # A template's stub may be left standing beside the student's method in the other spelling.
-    found.sort(key=lambda method: (method.get("stub", False), not _fits(member, method)))
-    has_attribute = member.attribute and member.attribute in description["attributes"]
-    if has_attribute and (not found or found[0].get("stub")):
-        return Binding(member.attribute, {"name": member.attribute, "how": "attribute"})
-    if not found:
-        if member.kind == "constructor" and not member.parameters:
-            return Binding("__init__", {"name": "__init__", "how": "method"})
-        wanted_name = special[0] if special else spellings[0]
-        return missing(f"{member.owner} has no {member.kind} {wanted_name}.", wanted_name, list(methods))
-    method = found[0]
-    name = method["name"]
-    location = Location(str(method["file"]), int(method["line"]), name) if "file" in method else None
-    if method["property"] and member.attribute:
-        return Binding(name, {"name": name, "how": "attribute"}, location=location)
+    found.sort(key=lambda method: (method.stub, not _fits(member, method)))
+    if member.attribute and member.attribute in description.attributes and (not found or found[0].stub):
+        return Binding(member.attribute, Target(member.owner, member.attribute, "attribute"))
+    if found:
+        return _method(member, found[0])
+    if member.kind == "constructor" and not member.parameters:
+        return Binding("__init__", Target(member.owner, "__init__", "method"))
+    wanted = spellings[0] if member.pythonic else _SPECIAL_METHODS.get(member.name, spellings)[0]
+    problem = (
+        f"{description.name} has no {member.kind} {wanted}." if description.name else f"There is no function {wanted}."
+    )
+    return missing(problem, wanted, [method.name for method in description.methods if method.file])
+
+
+def _spellings(member: Member, names: list[str]) -> list[str]:
+    """In order of preference."""
+    if member.kind == "constructor":
+        return ["__init__"]
+    spellings = [member.name] if member.pythonic else [snake_case(member.name), member.name]
+    if not member.static:
+        spellings += _SPECIAL_METHODS.get(member.name, [])
+    if member.name_contains:
+        like = [name for name in names if loose(member.name_contains) in loose(name)]
+        spellings += sorted(like, key=lambda name: (name.startswith("_"), len(name)))
+    return spellings
+
+
+def _method(member: Member, method: FoundMethod) -> Binding:
+    name = method.name
+    location = Location(method.file, method.line, name) if method.file else None
+    if method.is_property and member.attribute:
+        return Binding(name, Target(member.owner, name, "attribute"), location=location)
     if not _fits(member, method):
-        wanted = ["self"] * (not member.static) + [snake_case(parameter.name) for parameter in member.parameters]
-        seen = "a property (remove @property)" if method["property"] else f"{name}({', '.join(method['parameters'])})"
-        problem = f"Expected {name}({', '.join(wanted)}), found {seen}."
+        seen = "a property (remove @property)" if method.is_property else f"{name}({', '.join(method.parameters)})"
+        problem = f"Expected {name}({', '.join(_parameter_names(member))}), found {seen}."
         return Binding(name, mistake="wrong-signature", problem=problem, location=location)
-    wire = {"name": name, "how": how if name in special else "method", "void": member.type == "void"}
-    return Binding(name, wire, location=location)
+    target = Target(member.owner, name, "method", void=member.type.kind == "none")
+    if member.name == "compareTo" and name == "__lt__":
+        target.how = "compare"
+    elif name.startswith("__") and name.endswith("__") and member.kind == "method":
+        # The operator is what the check uses, whichever method Python then finds for it.
+        target.how = "operator"
+        target.name = member.name if member.name.startswith("__") else _SPECIAL_METHODS.get(member.name, [name])[0]
+    return Binding(name, target, location=location)
 
 
-def _fits(member: Member, method: Json) -> bool:
-    # Called on the class, a method without @staticmethod takes its arguments from the first parameter on.
-    count = len(member.parameters) - (member.static and not method.get("static", True))
-    return not method["property"] and bool(method["least"] <= count <= method["most"])
+def _parameter_names(member: Member) -> Iterator[str]:
+    if not member.static:
+        yield "self"
+    for parameter in member.parameters:
+        stars = {"other positions": "*", "other keywords": "**"}.get(parameter.takes, "")
+        name = parameter.name if member.pythonic else snake_case(parameter.name)
+        yield f"{stars}{name}={parameter.default}" if parameter.default else stars + name
 
 
-def _field(member: Member, attributes: list[str], class_name: str) -> Binding:
-    plain = snake_case(member.name)
-    spellings = {prefix + name for prefix in ("", "_", f"_{class_name}__") for name in (plain, member.name)}
-    name = next((name for name in attributes if name in spellings), plain)
-    problem = f"This {member.owner} has no field {name}."
-    return Binding(name, {"name": name, "how": "field"}, mistake="missing-member", problem=problem)
+def _fits(member: Member, method: FoundMethod) -> bool:
+    if method.is_property:
+        return False
+    count = sum(parameter.takes == "position" for parameter in member.parameters)
+    if member.static and not method.static:
+        count -= 1  # Called on the class, a method without @staticmethod has no self to be filled in.
+    # A parameter that is declared keyword-only may be an ordinary one in the student's code.
+    return count <= method.most and (method.least <= count or not member.takes_only_positions)
 
 
-def undeclared_getters(description: Json) -> dict[str, Binding]:
-    return {
-        name: Binding(name, {"name": name, "how": "attribute" if method["property"] else "method", "void": False})
-        for method in description["methods"]
-        if not (name := method["name"]).startswith("_") and method["least"] <= 0 and not method.get("static")
-    }
+def _field(member: Member, description: Description) -> Binding:
+    name = member.name
+    if not member.pythonic and not (member.static and name.isupper()):
+        plain, mangled = snake_case(member.name), f"_{description.name.rpartition('.')[2]}__"
+        spellings = {prefix + each for prefix in ("", "_", mangled) for each in (plain, member.name)}
+        name = next((each for each in description.attributes if each in spellings), plain)
+    problem = f"{member.owner} has no {name}." if member.static else f"This {member.owner} has no field {name}."
+    return Binding(name, Target(member.owner, name, "field"), mistake="missing-member", problem=problem)
+
+
+def undeclared_getters(owner: str, description: Description) -> Iterator[Binding]:
+    for method in description.methods:
+        if method.file and not method.name.startswith("_") and method.least <= 0 and not method.static:
+            yield Binding(method.name, Target(owner, method.name, "attribute" if method.is_property else "method"))

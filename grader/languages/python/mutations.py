@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.languages.base import Mutations, Preparation
+from grader.languages.base import Mutations
 from grader.model.submission import SourceFile
 
 _COMPARISONS = {"<": ("<=", ">="), "<=": ("<", ">"), ">": (">=", "<="), ">=": (">", "<"), "==": ("!=",), "!=": ("==",)}
@@ -24,7 +24,7 @@ _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
 Edit = tuple[str, int, int, str]
 
 
-def mutations(file: SourceFile, preparation: Preparation) -> Mutations:
+def mutations(file: SourceFile) -> Mutations:
     tree = ast.parse(file.text)
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
     extents = [(node.lineno, node.end_lineno or node.lineno) for node in statements]

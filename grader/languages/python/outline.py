@@ -1,140 +1,123 @@
-"""Find the classes and methods of a Python file by its lines, so that broken files can be read too."""
+"""Say what a Python file holds, from its syntax tree. A file that has none is read by `patterns.py`."""
 
 import ast
 import functools
-import re
+import sys
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
-from grader.languages.base import Method, Outline
-from grader.model.spec import loose
+from grader.languages.base import Definition, Outline
+from grader.languages.python.patterns import outline_by_patterns, top_level_imports
+from grader.model.interface import loose
 from grader.model.submission import SourceFile
 
-_TEXT = re.compile(
-    r"""\#[^\n]*|("{3}|'{3})(?:(?:\\.|[^\\])*?\1|[^\n]*)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL
-)
-_NEXT_DOCSTRING = re.compile(r"""\n[ \t]*(def|class)\b(?:[^\n]|[(,]\n|\n(?=\s*\)))*:[ \t]*(#.*)?\n\s*["']{3}\Z""")
-CLASS = re.compile(r"[ \t]*class[ \t]+(\w+)")
-_DEF = re.compile(r"[ \t]*(?:async[ \t]+)?def\b[ \t]*(\w*)")
-_DAMAGED_DEF = re.compile(r"[ \t]+(?:\S+[ \t]+)?(\w+)[ \t]*\([ \t]*self\b[^=]*(:|\(|,)[ \t]*$")
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.+)", re.MULTILINE)
-MAIN_GUARD = re.compile(r"^if\b.*__name__", re.MULTILINE)
-_STUB = re.compile(r":\s*(raise\s+NotImplementedError\s*(\(.*\))?|pass|\.\.\.)\s*$")
-_RUNS = re.compile(r"^(if|while|for|try|with)\b|^[\w.]+\(|^[\w, ]+=.*\binput\(", re.MULTILINE)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCKS = (ast.If, ast.While, ast.For, ast.Try, ast.With)
 
 
-@dataclass(frozen=True)
-class Piece:
-    """A method or function. Lines count from 0, and `stop` is one past its last."""
-
-    name: str
-    start: int
-    stop: int
-    indent: int
-    class_line: int | None
-
-
-def indent_of(line: str) -> int:
-    line = line.expandtabs(4)
-    return len(line) - len(line.lstrip())
-
-
-def mask(text: str) -> str:
-    """The text with comments and strings blanked, so that nothing inside them looks like code."""
-    parts, position = [], 0
-    while found := _TEXT.search(text, position):
-        # A docstring that is left open would end where the next begins, and turn the rest of the file inside out.
-        left_open = found[1] and _NEXT_DOCSTRING.search(found[0]) and not _parses(text)
-        end = text.index("\n", found.start()) if left_open else found.end()
-        parts += [text[position : found.start()], re.sub(r"[^\n]", " ", text[found.start() : end])]
-        position = end
-    return "".join(parts) + text[position:]
-
-
-@functools.lru_cache(maxsize=1)
-def _parses(text: str) -> bool:
+@functools.lru_cache(maxsize=32)
+def parsed(text: str) -> ast.Module | None:
+    """The tree is shared, so nothing may change it."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return bool(ast.parse(text))
+            return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-
-
-def pieces(lines: list[str]) -> list[Piece]:
-    """Split masked lines at the headers. Each piece runs to the next header, whatever lies between."""
-    headers: list[tuple[str | None, int, int, int | None]] = []
-    class_line, body_indent, open_indent = None, None, None
-    for number, line in enumerate(lines):
-        if not line.strip():
-            continue
-        indent = indent_of(line)
-        if open_indent is not None and body_indent is None and indent > open_indent and not _DEF.match(line):
-            body_indent = indent
-        nested = open_indent is not None and indent > open_indent and indent >= (body_indent or open_indent + 4)
-        if nested:
-            continue
-        if CLASS.match(line):
-            headers.append((None, number, indent, None))
-            class_line, open_indent = number, None
-        elif match := _DEF.match(line) or (class_line is not None and _DAMAGED_DEF.match(line)):
-            if class_line is not None and indent <= indent_of(lines[class_line]) and not re.search(r"\(\s*self", line):
-                class_line = None
-            start = number
-            while start and lines[start - 1].lstrip().startswith("@"):
-                start -= 1
-            headers.append((match[1] or "a method", start, indent, class_line))
-            open_indent, body_indent = indent, None
-    stops = [start for _, start, _, _ in headers[1:]] + [len(lines)]
-    return [
-        Piece(name, start, stop, indent, owner)
-        for (name, start, indent, owner), stop in zip(headers, stops, strict=False)
-        if name is not None
-    ]
-
-
-def body_stop(piece: Piece, lines: list[str]) -> int:
-    """One past the method's last line, if its indentation is to be believed."""
-    last = piece.start
-    for number in range(piece.start + 1, piece.stop):
-        line = lines[number].strip()
-        if line and indent_of(lines[number]) <= piece.indent and line[0] not in ")]}@" and not _DEF.match(line):
-            break
-        last = number if line else last
-    return last + 1
+        return None
 
 
 @functools.lru_cache(maxsize=32)
 def outline(file: SourceFile) -> Outline:
-    masked = mask(file.text)
-    lines = masked.split("\n")
-    methods = []
-    for piece in pieces(lines):
-        stop = body_stop(piece, lines)
-        text = "\n".join(lines[piece.start : stop])
-        words = frozenset(re.findall(r"\w+", text.partition("(")[2]))
-        methods.append(
-            Method(
-                piece.name,
-                piece.start + 1,
-                stop,
-                words,
-                len(re.findall(":\\s*\n", text)) < 2 and bool(_STUB.search(text)),
-            )
-        )
-    classes = tuple(match[1] for line in lines if (match := CLASS.match(line)))
-    guard = MAIN_GUARD.search(masked)
-    everything = _imported(masked)
+    if (tree := parsed(file.text)) is None:
+        return outline_by_patterns(file)
+    definitions = list(_definitions(tree, ""))
+    classes = tuple(node.name for node, _ in definitions if isinstance(node, ast.ClassDef))
+    nodes = {statement: list(ast.walk(statement)) for statement in tree.body}
+    everything = [node for inside in nodes.values() for node in inside]
+    imported = _imported(everything)
+    assignments = [node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)]
     return Outline(
         classes=classes,
-        methods=tuple(methods),
+        methods=tuple(_method(node, owner) for node, owner in definitions if not isinstance(node, ast.ClassDef)),
         offers=frozenset(map(loose, (file.stem, file.name.split(".")[0], *classes))),
-        uses=_imported(masked[: guard.start()]) if guard else everything,
-        uses_as_main=everything,
-        runs=bool(_RUNS.search(masked)),
-        reads_input=bool(re.search(r"\binput\b|\bstdin\b", masked)),
-        is_test=bool({"pytest", "unittest"} & everything) or file.name == "conftest.py",
+        uses=_imported(node for statement in tree.body if not is_main_guard(statement) for node in nodes[statement]),
+        uses_as_main=imported,
+        runs=any(map(_does_something, tree.body)),
+        reads_input=bool({"input", "stdin"} & names_among(everything)),
+        is_test=bool({"pytest", "unittest"} & imported) or file.name == "conftest.py",
+        variables=tuple(name for node in assignments for name in sorted(assigned_by(node))),
     )
 
 
-def _imported(masked: str) -> frozenset[str]:
-    return frozenset(loose(word) for match in _IMPORT.finditer(masked) for word in re.findall(r"\w+", match[0]))
+def library_imports(file: SourceFile) -> set[str]:
+    """The names, in the form of `Outline.uses`, that the file imports from the standard library."""
+    if (tree := parsed(file.text)) is None:
+        return set(map(loose, top_level_imports(file.text) & sys.stdlib_module_names))
+    words = (
+        _words(node, alias) for node in ast.walk(tree) for alias in _aliases(node) if not getattr(node, "level", 0)
+    )
+    return {loose(word) for path in words if path[0] in sys.stdlib_module_names for word in path}
+
+
+def is_main_guard(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in names_among(ast.walk(statement.test))
+
+
+def names_among(nodes: Iterable[ast.AST]) -> set[str]:
+    """Of variables and of attributes."""
+    return {
+        node.id if isinstance(node, ast.Name) else node.attr
+        for node in nodes
+        if isinstance(node, ast.Name | ast.Attribute)
+    }
+
+
+def assigned_by(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
+
+
+def _definitions(
+    parent: ast.AST, owner: str
+) -> Iterator[tuple[ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef, str]]:
+    """Classes, methods and functions, each with its class; but nothing from inside a function."""
+    for node in ast.iter_child_nodes(parent):
+        if isinstance(node, (ast.ClassDef, *FUNCTIONS)):
+            yield node, owner
+        if isinstance(node, ast.stmt | ast.ExceptHandler) and not isinstance(node, FUNCTIONS):
+            yield from _definitions(node, node.name if isinstance(node, ast.ClassDef) else owner)
+
+
+def _method(node: ast.FunctionDef | ast.AsyncFunctionDef, owner: str) -> Definition:
+    first_line = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+    words = frozenset(names_among(ast.walk(node)))
+    return Definition(
+        node.name, owner, first_line, node.end_lineno or first_line, words, all(map(_is_filler, node.body))
+    )
+
+
+def _is_filler(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False
+
+
+def _does_something(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Assign):
+        return "input" in names_among(ast.walk(statement))
+    return isinstance(statement, _BLOCKS) or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call))
+
+
+def _aliases(node: ast.AST) -> list[ast.alias]:
+    return node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
+
+
+def _words(node: ast.AST, alias: ast.alias) -> list[str]:
+    """`from lab.cards import Card` gives lab, cards and Card: any of them could be one of the student's files."""
+    module = node.module if isinstance(node, ast.ImportFrom) else None
+    return [*(module.split(".") if module else []), *alias.name.split(".")]
+
+
+def _imported(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    return frozenset(loose(word) for node in nodes for alias in _aliases(node) for word in _words(node, alias))

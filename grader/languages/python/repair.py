@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 
 from grader.languages import repairs
-from grader.languages.python.outline import CLASS, Piece, body_stop, indent_of, mask, pieces
+from grader.languages.python.patterns import CLASS, Piece, body_stop, indent_of, mask, pieces
 from grader.languages.repairs import CompileError
 from grader.model.result import Repair
 from grader.model.submission import SourceFile

@@ -1,13 +1,67 @@
 """Repros in Python."""
 
+import ast
 import builtins
 import keyword
 import math
+from collections import deque
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
-from grader.languages.repro import Dialect
-from grader.model.calls import Call, Ref
-from grader.model.spec import snake_case
+from grader.languages.lambdas import as_lambda
+from grader.languages.repro import Dialect, Spelling
+from grader.languages.runs import Progression
+from grader.model.calls import Call
+from grader.model.interface import Member, snake_case
+from grader.model.types import Type
+from grader.model.values import Lent, Ref, StandIn, found_in
+
+MAX_DIGITS = 4300
+"""Python refuses to print a longer integer unless it is told to."""
+MAX_USES = 8
+_SIGNS = {
+    "add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
+    "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
+    "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=",
+}  # fmt: skip
+_BUILT_INS = ("str", "repr", "len", "iter", "next", "hash", "bool", "int", "float", "abs", "round", "reversed")
+# {0} is the object, {1} and {2} are arguments, and {all} is every argument.
+_OPERATORS = {
+    **{f"__{word}__": f"{{0}} {sign} {{1}}" for word, sign in _SIGNS.items()},
+    **{f"__r{word}__": f"{{1}} {sign} {{0}}" for word, sign in _SIGNS.items()},
+    **{f"__{name}__": f"{name}({{both}})" for name in (*_BUILT_INS, "format", "divmod")},
+    "__neg__": "-{0}",
+    "__pos__": "+{0}",
+    "__invert__": "~{0}",
+    "__getitem__": "{0}[{1}]",
+    "__setitem__": "{0}[{1}] = {2}",
+    "__delitem__": "del {0}[{1}]",
+    "__contains__": "{1} in {0}",
+    "__call__": "{0}({all})",
+}
+_IN_PLACE = {f"__i{word}__": sign for word, sign in _SIGNS.items()}
+_CHANGING = ("__setitem__", "__delitem__", "__call__", "__next__", *_IN_PLACE)
+_OPERATIONS = {
+    "apply": "{0}({all})",
+    "iterate": "iter({0})",
+    "next": "next({0})",
+    "take": "next({0})",
+    "text": "str({0})",
+    "length": "len({0})",
+    "item": "{0}[{1}]",
+    "contains": "{1} in {0}",
+    "is_same": "{0} is {1}",
+}
+_WITH_ONLY_LESS_THAN = {
+    "<": "{0} < {1}",
+    ">": "{1} < {0}",
+    "<=": "not {1} < {0}",
+    ">=": "not {0} < {1}",
+    "": "({1} < {0}) - ({0} < {1})",
+}
+"""Uses of compareTo, where the student wrote `__lt__` for it."""
+_USED_BY_REPROS = {*_BUILT_INS, "print", "range", "list", "set", "isinstance", "format", "sys", "date", "time"}
 
 
 class PythonDialect(Dialect):
@@ -15,57 +69,178 @@ class PythonDialect(Dialect):
     null = "None"
     booleans = ("False", "True")
 
+    def __init__(self, spelling: Spelling) -> None:
+        super().__init__(spelling)
+        self._prelude: dict[str, None] = {}
+        in_modules = [key for key, member in spelling.interface.members.items() if not self.class_name(member.owner)]
+        self.taken |= {spelling.bindings[key].name for key in in_modules}
+
+    def enclose(self, lines: list[str]) -> list[str]:
+        return [*self._prelude, *lines]
+
+    def class_name(self, declared: str) -> str:
+        is_function = declared in self.spelling.interface.members
+        return "" if is_function else super().class_name(declared)
+
     def expression(self, call: Call) -> str:
         cls = self.class_name(call.class_name)
         target = self.literal(call.target) if call.target else cls
-        if call.action == "blank":
-            return f"object.__new__({cls})"
-        if call.action == "fields":
-            shared = [field.name for field in call.result or () if field.shared]
-            return f"{cls}.{shared[0]}" if shared else f"vars({target})"
-        assert call.member
-        binding, arguments = self.bindings[call.member.key], self.arguments(call)
-        if call.action == "new":
-            return self.construct(cls, arguments)
-        match "field" if call.member.kind == "field" else binding.wire and binding.wire["how"]:
-            case "field" | "attribute":
-                return f"{target}.{binding.name}" + (f" = {arguments}" if call.arguments else "")
-            case "str":
-                return f"str({target})"
-            case "eq":
-                return f"{target} == {arguments}"
-        return f"{target}.{binding.name}({arguments})".removeprefix(".")
+        arguments = self.arguments(call) + [f"{name}={self.literal(value)}" for name, value in call.keywords.items()]
+        match call.action:
+            case "new":
+                return self.construct(cls, ", ".join(arguments))
+            case "blank":
+                return self.unwritable(f"a {cls} whose constructor has not run")
+            case "is_instance":
+                return f"isinstance({target}, {cls})"
+            case "has_next":
+                return self.unwritable(f"whether {target} has another item")
+            case "call" | "get" | "set":
+                return self._use_of_a_member(call, target, arguments)
+        return _filled(_OPERATIONS[call.action], target, arguments)
+
+    def _use_of_a_member(self, call: Call, target: str, arguments: list[str]) -> str:
+        binding = self.binding(call)
+        how, name = (binding.target.how, binding.target.name) if binding.target else ("missing", binding.name)
+        if call.action != "call" or how == "attribute":
+            return f"{target}.{name} = {arguments[0]}" if arguments else f"{target}.{name}"
+        if how == "compare":
+            return _WITH_ONLY_LESS_THAN[call.comparison].format(target, *arguments)
+        if name in _IN_PLACE and how != "method":
+            return f"{target}.{name}({arguments[0]})"  # As a statement of its own, it is written with its sign.
+        if name in _OPERATORS and how != "method":
+            return _filled(_OPERATORS[name], target, arguments)
+        invocation = f"{target}.{name}({', '.join(arguments)})".removeprefix(".")
+        return f"{invocation} {call.comparison} 0" if call.comparison else invocation
+
+    def _prepare(self, call: Call, used: set[Ref]) -> list[str]:
+        sign = _IN_PLACE.get(call.member.name) if call.member else None
+        if sign and isinstance(call.result, Ref) and isinstance(call.target, Ref):
+            name = self.names[call.result] = self.literal(call.target)
+            return [f"{name} {sign}= {self.arguments(call)[0]}"]
+        return super()._prepare(call, used)
+
+    def is_statement(self, call: Call) -> bool:
+        target = self.binding(call).target if call.member else None
+        return super().is_statement(call) or bool(target and target.name in ("__setitem__", "__delitem__"))
+
+    def is_operator(self, call: Call) -> bool:
+        target = self.binding(call).target if call.member else None
+        return bool(call.comparison or (target and target.how == "operator" and target.name not in _CHANGING))
 
     def construct(self, class_name: str, arguments: str) -> str:
         return f"{class_name}({arguments})"
 
-    def data(self, value: Any, kind: str) -> str:
-        if isinstance(value, list | tuple):
-            return "[" + ", ".join(map(self.literal, value)) + "]"
+    def data(self, value: Any, declared: Type) -> str:
         if isinstance(value, dict):
             return "{" + ", ".join(f"{self.literal(key)}: {self.literal(part)}" for key, part in value.items()) + "}"
-        if isinstance(value, set | frozenset):
-            return "{" + ", ".join(sorted(map(self.literal, value))) + "}" if value else "set()"
+        if isinstance(value, list | tuple | deque | set | frozenset):
+            parts = [self.literal(part) for part in value]
+            opening, closing = self.brackets(value)
+            if isinstance(value, deque):
+                self._prelude["from collections import deque"] = None
+            return opening + ", ".join(sorted(parts) if isinstance(value, set | frozenset) else parts) + closing
+        kind = type(value)
+        if kind.__module__ == "datetime" and getattr(value, "tzinfo", None):
+            self._prelude[f"from datetime import {kind.__name__}"] = None
+            return f'{kind.__name__}.fromisoformat("{value.isoformat()}")'
+        if kind.__module__ != "builtins":
+            self._prelude[f"from {kind.__module__} import {kind.__name__}"] = None
+        return self.shown(value)
+
+    def brackets(self, container: Any) -> tuple[str, str]:
+        if isinstance(container, tuple):
+            return "(", ",)" if len(container) == 1 else ")"
+        if isinstance(container, deque):
+            return "deque([", "])"
+        if isinstance(container, frozenset):
+            return ("frozenset({", "})") if container else ("frozenset(", ")")
+        return ("set(", ")") if isinstance(container, set) and not container else super().brackets(container)
+
+    def shown(self, value: Any) -> str:
         if isinstance(value, float) and not math.isfinite(value):
             return f'float("{value}")'
+        if isinstance(value, int):
+            return f"{Decimal(value):f}"  # Unlike repr, it takes any number of digits.
         text = repr(value)
-        return f'"{text[1:-1]}"' if isinstance(value, str) and not {'"', "'"} & set(value) else text
+        if isinstance(value, str):
+            return text if {'"', "'"} & set(value) else f'"{text[1:-1]}"'
+        return text.replace("datetime.", "", 1) if type(value).__module__ == "datetime" else text
 
-    def element(self, holder: str, index: int, ref: Ref) -> str:
-        return f"{holder}[{index}]"
+    def sequence_of(self, runs: list[Progression], value: Sequence[Any], declared: Type) -> str:
+        text = " + ".join(map(self._run, runs))
+        return f"tuple({text})" if isinstance(value, tuple) else text
+
+    def _run(self, run: Progression) -> str:
+        if not run.step:
+            return f"[{self.literal(run.first)}]" + (f" * {run.length:_}" if run.length > 1 else "")
+        span = run.as_range
+        bounds = [span.start, span.stop, span.step] if span.step != 1 else [span.start, span.stop]
+        return f"list(range({', '.join(f'{bound:_}' for bound in (bounds[1:] if bounds[::2] == [0] else bounds))}))"
+
+    def text_of(self, repeats: list[tuple[str, int]]) -> str:
+        return " + ".join(self.shown(unit) + (f" * {times:_}" if times > 1 else "") for unit, times in repeats)
+
+    def lent(self, lent: Lent, declared: Type) -> str:
+        original = lent.original
+        if lent.is_iterator:
+            return f"iter({self.literal([result for _, result in lent.uses])})"
+        member = original._stands_for if isinstance(original, StandIn) else None
+        if isinstance(member, Member) and member.static:
+            return f"{self.class_name(member.owner)}.{self.spelling.bindings[member.key].name}".removeprefix(".")
+        if name := _built_in_name(original):
+            return name
+        source = as_lambda(original, self.member_spellings())
+        return ast.unparse(source) if source else self._from_its_uses(lent)
+
+    def _from_its_uses(self, lent: Lent) -> str:
+        """A lambda that answers as the function did."""
+        if not lent.uses:
+            return "lambda *arguments: None"
+        names = ["x", "y", "z", "w"][: len(lent.uses[0][0])]
+        header = f"lambda {', '.join(names)}".strip()
+        if all(result is None for _, result in lent.uses):
+            return f"{header}: print({', '.join(names)})"
+        answers: dict[str, str] = {}
+        for arguments, result in lent.uses:
+            test = " and ".join(
+                f"{name} == {self.literal(value)}" for name, value in zip(names, arguments, strict=False)
+            )
+            if answers.setdefault(test, self.literal(result)) != self.literal(result) or len(answers) > MAX_USES:
+                return self.unwritable("a function of the check's")
+        *tested, (_, otherwise) = answers.items()
+        return f"{header}: " + "".join(f"{answer} if {test} else " for test, answer in tested) + otherwise
+
+    def element(self, expression: str, declared: Type, container: Any, key: Any) -> tuple[str, Type]:
+        return f"{expression}[{self.literal(key)}]", declared
+
+    def members_of(self, expression: str, declared: Type) -> tuple[str, Type]:
+        return f"list({expression})", declared
 
     def variable_name(self, basis: str) -> str:
         name = snake_case(basis)
-        return name + "_" * (keyword.iskeyword(name) or name in ("str", "print", "vars", "range", "object"))
+        return f"{name}_" if keyword.iskeyword(name) or name in _USED_BY_REPROS else name
 
-    def assign(self, kind: str, name: str, expression: str) -> str:
+    def assign(self, declared: Type | None, name: str, expression: str) -> str:
+        return f"{name} = {expression}"
+
+    def declare(self, ref: Ref, name: str, expression: str, gives: Type) -> str:
         return f"{name} = {expression}"
 
     def statement(self, expression: str) -> str:
         return expression
 
-    def print(self, expression: str, kind: str) -> str:
-        return "print" + expression[3:] if expression.startswith("str(") else f"print({expression})"
+    def about_to_print(self, value: Any) -> None:
+        if any(number.bit_length() > 3 * MAX_DIGITS for number in found_in(value, int)):
+            self._prelude["import sys; sys.set_int_max_str_digits(0)"] = None
+
+    def print(self, expression: str, declared: Type) -> str:
+        return "print" + expression.removeprefix("str") if expression.startswith("str(") else f"print({expression})"
+
+    def print_items(self, iterator: str, count: int | None) -> list[str]:
+        if count is None:
+            return [f"print(list({iterator}))"]
+        return [f"print([next({iterator}) for _ in range({count})])"]
 
     def tolerate(self, expression: str, exception: str) -> list[str]:
         known = hasattr(builtins, exception)
@@ -73,3 +248,25 @@ class PythonDialect(Dialect):
 
     def repeat(self, block: list[str], times: int) -> list[str]:
         return [f"for _ in range({times}):", *("    " + line for line in block)]
+
+
+def _filled(template: str, target: str, arguments: list[str]) -> str:
+    # A sum or a lambda needs no brackets inside a call or an index, but does beside a sign.
+    bare = "(" in template or "[" in template
+    operands = [text if bare or _is_one_term(text) else f"({text})" for text in arguments]
+    return template.format(target, *operands, all=", ".join(arguments), both=", ".join([target, *arguments]))
+
+
+def _is_one_term(text: str) -> bool:
+    try:
+        return not isinstance(ast.parse(text, mode="eval").body, ast.BinOp | ast.UnaryOp | ast.Lambda)
+    except SyntaxError:  # It is a description in words.
+        return True
+
+
+def _built_in_name(function: Any) -> str | None:
+    """Such as `len` or `str.upper`."""
+    name: str = getattr(function, "__qualname__", "") if not isinstance(function, StandIn) else ""
+    owner, _, method = name.partition(".")
+    found = getattr(builtins, owner, None)
+    return name if (getattr(found, method, None) if method else found) is function else None

@@ -1,0 +1,141 @@
+"""Build the `Interface` from the `functions` and `[classes]` of `assignment.toml`."""
+
+import re
+from collections.abc import Collection
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.assignment.java_notation import NotJava, parse_java
+from grader.assignment.python_notation import NotPython, parse_python
+from grader.assignment.toml import TomlFile, key
+from grader.model.errors import InputError
+from grader.model.interface import ClassSpec, Interface, Member, MemberKind
+from grader.model.types import OBJECT
+from grader.model.wording import nearest
+
+_EXAMPLES = {
+    "field": ("scores: list[int]", "int[] scores"),
+    "method": ("total(scores: list[int]) -> int", "int total(int[] scores)"),
+    "function": ("total(scores: list[int]) -> int", "int total(int[] scores)"),
+    "constructor": ("{owner}(size: int)", "{owner}(int size)"),
+}
+
+
+class ClassTable(Struct, forbid_unknown_fields=True):
+    provided: bool = False
+    extends: str | list[str] = []
+    constructor: str | list[str] = []
+    fields: list[str] = []
+    methods: list[str] = []
+    constants: list[str] = []
+    name_contains: dict[str, str] = {}
+    properties: list[str] = []
+
+
+def parse_member(owner: str, kind: MemberKind, text: str, classes: Collection[str]) -> Member:
+    """Raises ValueError, with the likely mend, if `text` is a declaration in neither notation."""
+    try:
+        return parse_java(owner, kind, text, classes)
+    except (NotJava, RecursionError):
+        pass
+    try:
+        return parse_python(owner, kind, text, classes)
+    except NotPython:
+        python, java = (example.format(owner=owner) for example in _EXAMPLES[kind])
+        raise ValueError(
+            f'"{text}" is not a {kind}. Write it as in Python, "{python}", or in Java, "{java}".'
+        ) from None
+
+
+def read_interface(toml: TomlFile, functions: list[str], tables: dict[str, ClassTable]) -> Interface:
+    reader = _InterfaceReader(toml, tables)
+    classes = tuple(reader.class_spec(name) for name in tables)
+    members = reader.members("", [("function", text) for text in functions])
+    for member in members:
+        if member.name in tables:
+            message = f'"{member.name}" is both a function and a class. Rename one.'
+            raise toml.error(message, key("functions"), re.escape(member.name))
+    return Interface(classes, tuple(members))
+
+
+def error_at(toml: TomlFile, member: Member, message: str) -> InputError:
+    """An error on the line that declares the member."""
+    table = key("functions" if member.kind == "function" else member.owner)
+    return toml.error(message, table, rf"""["'][^"'\n]*\b{re.escape(member.name)}\b""")
+
+
+def _as_list(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
+class _InterfaceReader:
+    def __init__(self, toml: TomlFile, tables: dict[str, ClassTable]) -> None:
+        self._toml, self._tables = toml, tables
+
+    def class_spec(self, name: str, heirs: tuple[str, ...] = ()) -> ClassSpec:
+        """`heirs` are the classes through which this one was reached as a base."""
+        table = self._tables[name]
+        declarations: list[tuple[MemberKind, str]] = [("constructor", text) for text in _as_list(table.constructor)]
+        declarations += [("field", text) for text in table.fields]
+        declarations += [("method", text) for text in table.methods]
+        members = self._with_other_spellings(name, self.members(name, declarations))
+        members += [Member(name, constant, "field", OBJECT, static=True) for constant in table.constants]
+        bases = _as_list(table.extends)
+        for base in bases:
+            if base not in self._tables:
+                message = f'{name} extends "{base}", which is not declared. {nearest(base, self._tables)}'
+                raise self._toml.error(message, key(name), key("extends"))
+            if base in (*heirs, name):
+                raise self._toml.error(f"{name} extends itself, through {base}.", key(name), key("extends"))
+            members += _inherited(name, members, self.class_spec(base, (*heirs, name)))
+        return ClassSpec(name, tuple(members), table.provided, tuple(bases), tuple(table.constants))
+
+    def members(self, owner: str, declarations: list[tuple[MemberKind, str]]) -> list[Member]:
+        members: list[Member] = []
+        for kind, text in declarations:
+            landmarks = key(owner or "functions"), re.escape(text)
+            try:
+                member = parse_member(owner, kind, text, self._tables)
+            except ValueError as error:
+                raise self._toml.error(str(error), *landmarks) from None
+            namesakes = [other for other in members if other.name == member.name]
+            # Python has no overloads, so only the number of arguments can tell two apart in both languages.
+            if any(other.kind != member.kind or len(other.parameters) == len(member.parameters) for other in namesakes):
+                message = f'"{member.name}" is declared twice. Overloads need different numbers of parameters.'
+                raise self._toml.error(message, *landmarks)
+            members.append(replace(member, overload=bool(namesakes)))
+        return members
+
+    def _with_other_spellings(self, owner: str, members: list[Member]) -> list[Member]:
+        table, names = self._tables[owner], [member.name for member in members]
+        for method in sorted(table.name_contains.keys() - names):
+            raise self._toml.error(f'{owner} has no method "{method}". {nearest(method, names)}', key("name_contains"))
+        attributes = {word: word for word in table.properties}  # As a record names its getters.
+        for verb in ("get", "set", "is"):
+            attributes |= {verb + word[:1].upper() + word[1:]: word for word in table.properties}
+        return [
+            replace(
+                member,
+                name_contains=table.name_contains.get(member.name, ""),
+                attribute=attributes.get(member.name, ""),
+            )
+            for member in members
+        ]
+
+
+def _inherited(heir: str, own: list[Member], base: ClassSpec) -> list[Member]:
+    """Each is bound anew in the heir, so that a fault in the base costs only what really depends on it."""
+    taken = {(member.name, len(member.parameters)) for member in own}
+    has_constructor = any(member.kind == "constructor" for member in own)
+    inherited: list[Member] = []
+    for member in base.members:
+        if member.kind == "constructor":
+            # Python inherits a constructor, and Java supplies one that takes nothing.
+            if not has_constructor and (member.pythonic or not member.parameters):
+                result = replace(member.type, name=heir, written=heir)
+                inherited.append(replace(member, owner=heir, name=heir, type=result, overload=bool(inherited)))
+        elif (member.name, len(member.parameters)) not in taken:
+            is_overload = member.overload or any(other.name == member.name for other in own)
+            inherited.append(replace(member, owner=heir, overload=is_overload))
+    return inherited

@@ -1,0 +1,1 @@
+"""What an author writes checks with, and how checks and their saved cases are loaded."""

@@ -1,0 +1,136 @@
+"""All use of Hypothesis's engine: draw a check's inputs, and shrink one that fails."""
+
+import random
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.database import ExampleDatabase, InMemoryExampleDatabase
+from hypothesis.errors import HypothesisException
+
+from grader.cache import cache_folder
+from grader.checks.cases import Case, Saved, format_cases, out_of_date, read_cases
+from grader.checks.declarations import Check
+from grader.checks.fingerprint import fingerprint
+from grader.checks.suite import Suite, blame
+from grader.model.errors import InputError
+from grader.model.spec import Assignment
+from grader.protocol.codec import compact, encode_plain
+from grader.storage import write_atomically
+
+SEARCH_TRIES = 300
+_ENTROPY_BYTES = 2048
+
+
+class OutOfBudget(BaseException):
+    """Ends a search at once. Hypothesis would take an ordinary exception for a failing case."""
+
+
+class _Fails(Exception):
+    pass
+
+
+@contextmanager
+def _own_home() -> Iterator[None]:
+    """Hypothesis writes a folder even without a database, by default into the working directory."""
+    set_hypothesis_home_dir(cache_folder() / "hypothesis")
+    try:
+        yield
+    finally:
+        if threading.current_thread() is threading.main_thread():  # On a cluster, other threads still need it.
+            set_hypothesis_home_dir(None)
+
+
+def _test(
+    check: Check,
+    body: Callable[[Case], None],
+    phases: list[Phase],
+    count: int,
+    seed_value: int,
+    database: ExampleDatabase | None = None,
+) -> Any:
+    # Every setting is stated, because any value of CI in the environment changes the defaults.
+    @settings(
+        max_examples=count,
+        phases=phases,
+        database=database,
+        derandomize=False,
+        deadline=None,
+        verbosity=Verbosity.quiet,
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        backend="hypothesis",
+    )
+    @seed(seed_value)
+    @given(st.tuples(*check.strategies.values()))
+    def test(arguments: tuple[Any, ...]) -> None:
+        body(dict(zip(check.strategies, map(encode_plain, arguments), strict=True)))
+
+    return test
+
+
+def draw(check: Check, seed_value: int) -> list[Case]:
+    """Up to `check.cases` distinct inputs, the smallest first."""
+    drawn: dict[str, Case] = {}
+
+    def keep(case: Case) -> None:
+        if len(drawn) >= check.cases:
+            raise OutOfBudget
+        drawn[compact(case)] = case
+
+    with _own_home(), suppress(OutOfBudget):
+        _test(check, keep, [Phase.generate], 4 * check.cases + 1, seed_value)()
+    return [drawn[text] for text in sorted(drawn, key=len)]
+
+
+def redraw(suite: Suite, assignment: Assignment, seed_value: int, everything: bool) -> dict[str, int]:
+    """Write `cases.json`, and say how many cases each redrawn check has. The others keep theirs."""
+    saved = {} if everything else read_cases(assignment)
+    stale = list(suite.checks) if everything else out_of_date(suite, assignment)
+    checks = {name: check for name, check in suite.checks.items() if check.strategies}
+    for name in checks.keys() & stale:
+        check = checks[name]
+        try:
+            examples = [{key: encode_plain(value) for key, value in example.items()} for example in check.examples]
+            cases = {compact(case): case for case in examples + draw(check, seed_value)}
+        except (HypothesisException, TypeError) as error:
+            raise InputError(f"{check.where}: The inputs of {name} cannot be drawn: {error}") from None
+        except Exception as error:
+            raise InputError(blame(error, assignment.folder)) from None
+        saved[name] = Saved("", [cases[text] for text in sorted(cases, key=len)])
+    # Cases that are kept get today's kind of fingerprint too, since it notices more changes than the first kind.
+    stamped = {
+        name: Saved(fingerprint(check, suite, assignment.folder), saved[name].cases) for name, check in checks.items()
+    }
+    write_atomically(assignment.folder / "cases.json", format_cases(stamped))
+    return {name: len(saved[name].cases) for name in checks if name in stale}
+
+
+def shrink(check: Check, fails: Callable[[Case], bool]) -> None:
+    """Find an input that `fails` and make it as small as possible. The caller keeps the best that it was offered.
+
+    Hypothesis shrinks only what it drew itself, and its own generator mixes in literals from whatever modules are
+    loaded. So the search feeds it seeded bytes, which give the same inputs in every run, and the failure reaches
+    the shrinker through a database.
+    """
+
+    def body(case: Case) -> None:
+        if fails(case):
+            raise _Fails
+
+    test = _test(check, body, [Phase.reuse, Phase.shrink], 1, 0, InMemoryExampleDatabase())
+    entropy = random.Random(0)
+    with _own_home(), suppress(OutOfBudget, _Fails, HypothesisException):
+        for _ in range(SEARCH_TRIES):
+            try:
+                test.hypothesis.fuzz_one_input(entropy.randbytes(_ENTROPY_BYTES))
+            except _Fails:
+                break
+        else:
+            return
+        test()

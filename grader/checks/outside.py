@@ -1,0 +1,51 @@
+"""Notice when an assignment's code reads a file from outside its folder.
+
+A remembered verdict is keyed by every file of the assignment. A file elsewhere could change without the key, so
+nothing is remembered of an assignment that reads one. Python's audit hook reports each file that is opened.
+"""
+
+import os
+import sys
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from grader.storage import PACKAGE
+
+_GRADER = f"{PACKAGE}{os.sep}"
+_INSTALLED = (_GRADER, *(prefix + os.sep for prefix in {sys.prefix, sys.base_prefix}))
+_reads: dict[str, set[str]] = {}
+"""For each watched folder, with a separator at its end: the outside files that its code has read."""
+
+
+def watch_reads(folder: Path) -> None:
+    if not _reads:
+        sys.addaudithook(_on_event)
+    _reads.setdefault(f"{folder}{os.sep}", set())
+
+
+def outside_reads(folder: Path) -> set[str]:
+    return _reads.get(f"{folder}{os.sep}", set())
+
+
+def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
+    if event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_WRONLY:
+        return
+    if folder := _folder_of_the_caller(sys._getframe(1)):
+        path = os.path.abspath(os.fsdecode(arguments[0]))
+        is_package = f"-packages{os.sep}" in path
+        if not path.startswith((folder, *_INSTALLED)) and not is_package and os.path.isfile(path):
+            _reads[folder].add(path)
+
+
+def _folder_of_the_caller(frame: FrameType | None) -> str | None:
+    """Libraries in between are passed over. What the grader opens on a check's behalf is not the check's reading."""
+    while frame:
+        file = frame.f_code.co_filename
+        # The built-in assignments lie inside the installed package, so the folders are tried first.
+        if folder := next((folder for folder in list(_reads) if file.startswith(folder)), None):
+            return folder
+        if file.startswith(_GRADER):
+            return None
+        frame = frame.f_back
+    return None

@@ -1,0 +1,141 @@
+"""Import an assignment's `checks.py`, and make sure that it fits the declared items."""
+
+import ast
+import builtins
+import importlib.machinery
+import importlib.util
+import sys
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from grader.assignment.load import item_landmark
+from grader.assignment.toml import TomlFile, key
+from grader.checks.declarations import Check, Declared, NamedMistake, Probe
+from grader.checks.outside import watch_reads
+from grader.model.errors import CannotPass, GraderError, InputError
+from grader.model.spec import Assignment
+from grader.model.values import Value
+from grader.model.wording import no_such_item
+
+_PACKAGE_PREFIX = "propgrade_assignment_"
+
+
+@dataclass(frozen=True)
+class Suite:
+    checks: dict[str, Check]
+    mistakes: tuple[NamedMistake, ...]
+    probes: dict[str, Probe[Any]]
+    twins: dict[str, type[Value]]
+    files: tuple[Path, ...]
+
+
+def blame(error: BaseException, folder: Path) -> str:
+    """One line for an exception in an author's code: the innermost place in the assignment, and the error."""
+    if isinstance(error, GraderError) and not isinstance(error, CannotPass):
+        return str(error)
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}."
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent == folder]
+    place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(folder / "checks.py")
+    text = f"{place}: {error}" if isinstance(error, CannotPass) else f"{place}: {type(error).__name__}: {error}"
+    if isinstance(error, ImportError):
+        text += " Import a file that lies beside it with a dot: from .helpers import name."
+    return text
+
+
+def load_suite(assignment: Assignment) -> Suite:
+    watch_reads(assignment.folder)
+    modules = _import_folder(assignment)
+    found = [value for module in modules for value in vars(module).values()]
+    declared = list({id(value): value for value in found if isinstance(value, Declared)}.values())
+    _check_names(declared, modules)
+    suite = Suite(
+        checks={value.name: value for value in declared if isinstance(value, Check)},
+        mistakes=tuple(value for value in declared if isinstance(value, NamedMistake)),
+        probes={value.name: value for value in declared if isinstance(value, Probe)},
+        twins={v.__name__: v for v in found if isinstance(v, type) and issubclass(v, Value) and v is not Value},
+        files=tuple(dict.fromkeys(Path(module.__file__) for module in modules if module.__file__)),
+    )
+    _check_fit(suite, assignment)
+    return suite
+
+
+class _FreshSource(importlib.machinery.SourceFileLoader):
+    """Bytecode files go by the second and the size, so they can hide a quick edit."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def _import_folder(assignment: Assignment) -> list[ModuleType]:
+    """The folder becomes a package of its own, so that its files can import each other."""
+    folder = str(assignment.folder)
+    name = f"{_PACKAGE_PREFIX}{assignment.digest[:12]}_{abs(hash(folder))}"
+    if name not in sys.modules:
+        spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [folder]
+        sys.path_importer_cache[folder] = importlib.machinery.FileFinder(folder, (_FreshSource, [".py"]))
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        checks = importlib.import_module(name + ".checks")
+    except Exception as error:
+        raise InputError(blame(error, assignment.folder)) from None
+    return [checks, *(sys.modules[other] for other in sorted(sys.modules) if other.startswith(name + "."))]
+
+
+def _check_names(declared: list[Declared], modules: list[ModuleType]) -> None:
+    """Python would let a second function of the same name silently replace the first."""
+    names = [value.name for value in declared]
+    seen = set()
+    for path in dict.fromkeys(str(module.__file__) for module in modules):
+        for node in ast.parse(Path(path).read_bytes()).body:
+            if not isinstance(node, ast.FunctionDef):
+                continue
+            decorators = [ast.unparse(decorator).partition("(")[0] for decorator in node.decorator_list]
+            if "check" in decorators[1:]:
+                raise InputError(f"{path}, line {node.lineno}: Put @check above every other decorator of {node.name}.")
+            if "check" in decorators and (lack := _what_it_lacks(node)):
+                raise InputError(f"{path}, line {node.lineno}: {node.name} observes nothing: {lack}")
+            if node.name in names and node.decorator_list:
+                if node.name in seen:
+                    raise InputError(f"{path}, line {node.lineno}: The name {node.name} is used twice. Rename one.")
+                seen.add(node.name)
+
+
+def _what_it_lacks(check: ast.FunctionDef) -> str | None:
+    parts = [part for statement in check.body for part in ast.walk(statement)]
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    if check.args.args[0].arg not in {name.id for name in names}:
+        return f"it never uses {check.args.args[0].arg}. Call the student's code."
+    local = {name.id for name in names if isinstance(name.ctx, ast.Store)} | {part.arg for part in check.args.args}
+    # Any name from outside may be expect, or a helper that calls it.
+    uses_outside_name = not {name.id for name in names} <= local | set(dir(builtins))
+    fails_a_run = any(isinstance(part, ast.Attribute) and part.attr == "fail" for part in parts)
+    if not (uses_outside_name or fails_a_run or any(isinstance(part, ast.Assert | ast.Raise) for part in parts)):
+        return "it never looks at a result. Compare one with expect(actual, expected)."
+    return None
+
+
+def _check_fit(suite: Suite, assignment: Assignment) -> None:
+    items = [item.id for item in assignment.items]
+    uses: list[tuple[Declared, str]] = [(check, check.item) for check in suite.checks.values()]
+    for declared, item in uses + [(mistake, item) for mistake in suite.mistakes for item in mistake.items]:
+        if item not in items:
+            raise InputError(f"{declared.where}: {no_such_item(item, items)}")
+        if not declared.doc:
+            raise InputError(f"{declared.where}: {declared.name} needs a docstring. Students see it as the title.")
+    ids = [mistake.id for mistake in suite.mistakes]
+    for index, mistake in enumerate(suite.mistakes):
+        if mistake.id in ids[:index]:
+            raise InputError(f'{mistake.where}: The mistake id "{mistake.id}" is used twice. Give each its own.')
+    for item in items:
+        if not any(check.item == item for check in suite.checks.values()):
+            message = f'The item "{item}" has no check. Add a function with @check("{item}") to checks.py.'
+            raise TomlFile(assignment.folder / "assignment.toml").error(message, key("items"), item_landmark(item))
+    provided = [spec.name for spec in assignment.interface.provided]
+    for name in suite.twins.keys() - provided:
+        message = f"The Value class {name} needs a [classes.{name}] table with provided = true."
+        raise InputError(f"{assignment.folder / 'checks.py'}: {message}")

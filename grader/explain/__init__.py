@@ -1,0 +1,1 @@
+"""Turn a failed check into the smallest program that shows it, and into words."""

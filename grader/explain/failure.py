@@ -1,0 +1,77 @@
+"""Put an outcome into words: what ran, what happened, and what to try."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from grader.checks.cases import Case
+from grader.checks.declarations import Check
+from grader.checks.verdicts import Failed, OverLimit, Undecided
+from grader.explain.mistakes import mistakes_behind
+from grader.explain.smallest import smallest
+from grader.explain.wording import describe
+from grader.judge.outcome import Outcome
+from grader.judge.runner import Runner
+from grader.languages.repro import Spelling
+from grader.model.calls import Call, essential
+from grader.model.interface import Member
+from grader.model.result import Failure
+from grader.model.values import Thrown
+
+
+def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcome) -> Failure:
+    reason = outcome.reason
+    if isinstance(reason, Undecided):
+        message = reason.limit if isinstance(reason, OverLimit) else "The evidence does not settle this check."
+        return Failure(
+            check=check.name, title=check.title, message=message, question=reason.question, transcript=reason.transcript
+        )
+    if outcome.status == "skipped":
+        message = "This check could not be set up, because something that it needs does not work."
+        if reason is None:
+            return Failure(check=check.name, title=check.title, message=message)
+        cause = _failure(runner, check, replace(outcome, calls=essential(outcome.calls)))
+        return msgspec.structs.replace(cause, message=f"{message} {cause.message}")
+    return _failure(runner, check, smallest(runner, check, cases, outcome))
+
+
+def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
+    reason, connection = outcome.reason, runner.connection
+    assert isinstance(reason, Failed)
+    interface = connection.assignment.interface
+    spelling = Spelling(connection.language, interface, connection.program, connection.bindings, connection.class_names)
+    told = describe(reason, () if reason.transcript else outcome.calls, spelling)
+    tested = _tested(check, reason, outcome.calls)
+    binding = connection.bindings.get(reason.cause or (tested.key if tested else ""))
+    defined = binding.location if binding and not reason.transcript else None
+    mistakes = mistakes_behind(runner, check, outcome)
+    hint = check.hint if outcome.status == "failed" else ""
+    return Failure(
+        check=check.name,
+        title=check.title,
+        message=told.message,
+        expected=told.expected,
+        actual=told.actual,
+        repro=told.repro,
+        hint=" ".join(f"{mistake.title}. {mistake.hint}" for mistake in mistakes) or hint or None,
+        mistakes=mistakes,
+        member=binding.name if binding else None,
+        location=reason.trace[0] if reason.trace else defined,
+        trace=reason.trace,
+        transcript=reason.transcript,
+    )
+
+
+def _tested(check: Check, reason: Failed, calls: Sequence[Call]) -> Member | None:
+    """A wrong value often shows in a getter that is right, so the method that starts the title comes first.
+
+    That is a convention which docs/authoring.md asks of authors.
+    """
+    members = [
+        call.member for call in calls if call.member and (not call.quiet or (call.operator and call is calls[-1]))
+    ]
+    wrong_value = not reason.mistake and not isinstance(reason.actual, Thrown)
+    words = re.findall(r"\w+", check.title)[:1] if wrong_value else []
+    return next((member for member in reversed(members) if member.name in words), members[-1] if members else None)

@@ -1,0 +1,54 @@
+"""Name the misconception behind a failure: one that the author described, or one that any assignment can show."""
+
+from grader.checks.declarations import Check, NamedMistake
+from grader.checks.verdicts import Failed, Undecided, attempt
+from grader.judge.outcome import Outcome
+from grader.judge.runner import Runner
+from grader.model.mistakes import COMMON, UNUSABLE_MEMBER
+from grader.model.result import Mistake
+from grader.model.values import Ref, StandIn, Thrown
+from grader.proxies.student import Student
+from grader.session.failures import COSTLY
+from grader.session.session import Session
+
+_NOTHING_TO_DIAGNOSE = COSTLY | UNUSABLE_MEMBER
+
+
+def mistakes_behind(runner: Runner, check: Check, outcome: Outcome) -> tuple[Mistake, ...]:
+    reason = outcome.reason
+    assert isinstance(reason, Failed)
+    common = _common_mistakes(reason)
+    if reason.mistake == "does-not-compile":
+        repairs = runner.connection.program.repairs
+        return (
+            tuple(repair.mistake for repair in repairs if repair.mistake and repair.method == reason.set_aside)[:1]
+            or common
+        )
+    suspects = [mistake for mistake in runner.plan.suite.mistakes if check.item in mistake.items]
+    never_assigned = reason.mistake == "missing-member" and any(call.action == "get" for call in outcome.calls[-1:])
+    if (reason.mistake in _NOTHING_TO_DIAGNOSE and not never_assigned) or not suspects or outcome.status == "skipped":
+        return common
+    if check.item not in runner.diagnoses:
+        runner.diagnoses[check.item] = runner.in_session(lambda session: _present(session, suspects))
+    return runner.diagnoses[check.item] or common
+
+
+def _common_mistakes(reason: Failed) -> tuple[Mistake, ...]:
+    actual = reason.actual._stands_for if isinstance(reason.actual, StandIn) else reason.actual
+    if isinstance(actual, Thrown) and actual.name == "NameError":
+        return (COMMON["unknown-name"],)
+    if isinstance(actual, Ref) and actual.type_name.endswith(("Error", "Exception")):
+        return (COMMON["returns-exception"],)
+    return (COMMON[reason.mistake],) if reason.mistake else ()
+
+
+def _present(session: Session, suspects: list[NamedMistake]) -> tuple[Mistake, ...]:
+    present = []
+    for suspect in suspects:
+        session.begin_case()
+        try:
+            if attempt(suspect.function, Student(session)).value:
+                present.append(Mistake(suspect.id, suspect.doc.partition("\n")[0], suspect.hint))
+        except Undecided:  # The check's own verdict stands, without a name for it.
+            pass
+    return tuple(present)

@@ -1,0 +1,199 @@
+"""Grade one submission from start to finish."""
+
+import random
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+import msgspec
+
+from grader.checks.suite import blame
+from grader.explain.causes import with_root_causes
+from grader.judge.blank import blank_result
+from grader.judge.outcome import run_cases
+from grader.judge.plan import Plan, Planned
+from grader.judge.replay import Replayer
+from grader.judge.runner import Runner
+from grader.judge.score import Verdict, score_item, with_penalties
+from grader.languages import WARM_MODULES
+from grader.languages.base import Coverage, Languages, Selection, absent_owners
+from grader.languages.select import nothing_found, select
+from grader.model.errors import InputError
+from grader.model.mistakes import COMMON
+from grader.model.result import (
+    Failure,
+    Finding,
+    ItemResult,
+    Location,
+    Note,
+    Person,
+    Repair,
+    Result,
+    Source,
+)
+from grader.model.spec import Assignment
+from grader.model.submission import Submission
+from grader.model.values import Thrown
+from grader.sandbox.launcher import open_launcher
+from grader.session.connection import Connection, Unloadable
+from grader.session.failures import COSTLY
+
+
+class Ungradable(Exception):
+    """No check can run, and every item fails for this one reason."""
+
+    def __init__(self, problem: Note, selection: Selection | None = None, cause: Failure | None = None) -> None:
+        super().__init__(problem.text)
+        self.problem, self.selection, self.cause = problem, selection, cause
+
+
+class Grader:
+    """Grades any number of submissions of one assignment, one at a time. Close it when done."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        *,
+        cache: bool = True,
+        portable: bool = False,
+        coverage: Coverage = "",
+    ) -> None:
+        self.assignment = assignment
+        self.languages, self._coverage = Languages(open_launcher(portable, WARM_MODULES)), coverage
+        try:
+            self.plan = Plan(assignment, cache)
+        except BaseException:
+            self.close()
+            raise
+        self.replayer = Replayer(assignment) if cache else None
+
+    def close(self) -> None:
+        self.languages.launcher.close()
+
+    @contextmanager
+    def connected(self, submission: Submission) -> Iterator[tuple[Runner, Selection]]:
+        """A runner for the submission's code. Raises Ungradable if there is none to run."""
+        selection = select(submission, self.assignment, self.languages)
+        if selection is None:
+            raise Ungradable(nothing_found(submission, self.assignment))
+        program = selection.language.prepare(selection, self.assignment, self._coverage)
+        if not program.places and not program.main:
+            broken = program.broken[0]
+            where = Location(broken.file, broken.line)
+            mistakes = (broken.mistake,) if broken.mistake else ()
+            cause = Failure(check="", title="", message=broken.error, location=where, mistakes=mistakes)
+            raise Ungradable(_does_not_compile(broken), selection, cause)
+        program.absent = absent_owners(selection, program, self.assignment.interface)
+        connection = Connection(selection.language, program, self.assignment, self.plan.twins, self._coverage)
+        with closing(connection):
+            try:
+                connection.connect()
+            except Unloadable as error:
+                mistake = COMMON[error.reason]
+                text = f"The code could not be loaded, so no check could run. {mistake.title}. {mistake.hint}"
+                cause = Failure(check="", title="", message=text, mistakes=(mistake,))
+                raise Ungradable(Note("cannot-load", text), selection, cause) from None
+            yield Runner(self.plan, connection, self.replayer), selection
+
+    def grade(
+        self,
+        submission: Submission,
+        student: Person,
+        *,
+        fresh: bool = False,
+        only: Collection[str] = (),
+        on_item: Callable[[ItemResult], None] = lambda item: None,
+    ) -> Result:
+        """`only` limits the grading to some items. `on_item` hears of each item as it is decided."""
+        try:
+            with self.connected(submission) as (runner, selection):
+                verdicts: list[Verdict] = []
+                items = []
+                for item in self.assignment.items:
+                    if not only or item.id in only:
+                        own = [_verdict(runner, check) for check in self.plan.checks_of(item)]
+                        verdicts += own
+                        items.append(score_item(item, own))
+                        on_item(items[-1])
+                findings = _explore(runner, verdicts) if fresh else None
+        except Ungradable as error:
+            return self._ungraded(error, submission, student, only)
+        connection, program = runner.connection, runner.connection.program
+        methods = [method for file in selection.files for method in selection.language.outline(file).methods]
+        result = msgspec.structs.replace(
+            blank_result(self.plan, submission.digest, student, "failed"),
+            language=selection.language.name,
+            items=with_root_causes(items, verdicts, methods),
+            repairs=tuple(program.repairs),
+            notes=(*map(_does_not_compile, program.broken), *selection.notes, *program.notes, *connection.notes),
+            findings=findings,
+            protections=connection.protections,
+            sources=tuple(self._sources(runner, selection, items)),
+        )
+        return with_penalties(result, self.assignment.policy)
+
+    def _ungraded(self, error: Ungradable, submission: Submission, student: Person, only: Collection[str]) -> Result:
+        result = blank_result(self.plan, submission.digest, student, "failed", error.problem, error.cause)
+        items = tuple(item for item in result.items if not only or item.id in only)
+        result = msgspec.structs.replace(result, items=items).totalled()
+        if error.selection is None:
+            return result
+        sources = tuple(Source(file.path, file.text) for file in error.selection.files)
+        language, notes = error.selection.language.name, tuple(error.selection.notes)
+        return msgspec.structs.replace(result, language=language, notes=notes, sources=sources)
+
+    def _sources(self, runner: Runner, selection: Selection, items: list[ItemResult]) -> Iterator[Source]:
+        # A worker that was killed took its measurements with it, so nothing can be said of that method.
+        lost = {f.member for item in items for f in item.failures if any(m.id in COSTLY for m in f.mistakes)}
+        lost |= {repair.method for repair in runner.connection.program.repairs}
+        for file in selection.files:
+            statements = runner.connection.program.statements.get(file.path)
+            if not self._coverage or statements is None:
+                yield Source(file.path, file.text)
+                continue
+            reached = {abs(line) for path, *pair in runner.reached if path == file.path for line in pair}
+            for method in selection.language.outline(file).methods:
+                if method.name in lost:
+                    reached.update(range(method.first_line, method.last_line + 1))
+            yield Source(
+                file.path, file.text, tuple(sorted(n for n in statements if reached.isdisjoint(statements[n])))
+            )
+
+
+def _does_not_compile(broken: Repair) -> Note:
+    quoted = f"\n    {broken.diff.strip()}" if broken.diff.strip() else ""
+    text = f"{broken.file}, line {broken.line}, does not compile: {broken.error}{quoted}\n{broken.action}"
+    return Note("does-not-compile", text)
+
+
+def _verdict(runner: Runner, planned: Planned) -> Verdict:
+    try:
+        outcome = runner.run(planned.name)
+        if outcome.status == "passed":
+            return Verdict(planned, "passed")
+        from grader.explain.failure import explain  # It loads Hypothesis, which a passing run does without.
+
+        failure = explain(runner, runner.plan.suite.checks[planned.name], runner.plan.cases[planned.name], outcome)
+        return Verdict(planned, outcome.status, failure, isinstance(getattr(outcome.reason, "expected", None), Thrown))
+    except InputError:
+        raise
+    except Exception as error:
+        runner.connection.close()
+        cause = blame(error, runner.plan.assignment.folder)
+        message = f"The check broke, which is no fault of the submission. {cause}"
+        return Verdict(planned, "error", Failure(check=planned.name, title=planned.title, message=message))
+
+
+def _explore(runner: Runner, verdicts: list[Verdict]) -> tuple[Finding, ...]:
+    """Try new inputs on the checks that passed."""
+    from grader.checks.inputs import draw
+    from grader.explain.failure import explain
+
+    findings = []
+    for verdict in verdicts:
+        check = runner.plan.suite.checks[verdict.check.name]
+        if verdict.status == "passed" and check.strategies and (cases := draw(check, random.getrandbits(64))):
+            outcome = runner.in_session(partial(run_cases, check=check, cases=cases))
+            if outcome.status == "failed":
+                findings.append(Finding(check.item, explain(runner, check, cases, outcome)))
+    return tuple(findings)

@@ -1,0 +1,115 @@
+"""Run tasks on every core, each process with a warm grader of its own."""
+
+import atexit
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from typing import TypeVar
+
+from grader.grading.grader import Grader
+from grader.languages.base import Coverage
+from grader.model.spec import Assignment
+
+Job = TypeVar("Job")
+Product = TypeVar("Product")
+
+
+@dataclass(frozen=True)
+class Setup:
+    assignment: Assignment
+    cache: bool = True
+    portable: bool = False
+    coverage: Coverage = ""
+
+    def grader(self) -> Grader:
+        return Grader(self.assignment, cache=self.cache, portable=self.portable, coverage=self.coverage)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 60)
+
+
+def in_parallel(
+    task: Callable[[Grader, Job], Product], jobs: Iterable[Job], setup: Setup, processes: int | None = None
+) -> Generator[tuple[Job, Product | None], None, None]:
+    """Outcomes as they finish. If a process dies, its jobs are tried again alone; one that dies again gives None."""
+    jobs, processes = iter(jobs), processes or cores()
+    while suspects := (yield from _until_broken(task, jobs, setup, processes)):
+        for suspect in suspects:
+            if (yield from _until_broken(task, iter([suspect]), setup, 1)):
+                yield suspect, None
+
+
+def _until_broken(
+    task: Callable[[Grader, Job], Product], jobs: Iterator[Job], setup: Setup, processes: int
+) -> Generator[tuple[Job, Product], None, list[Job]]:
+    """Returns the jobs that were under way if a process died."""
+    before = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (setup,))
+    running: dict[Future[Product], Job] = {}
+    unsent: list[Job] = []
+    try:
+        while True:
+            # Only a few jobs are read ahead, so that memory does not grow with the class.
+            while len(running) < 2 * processes and (job := next(jobs, None)) is not None:
+                unsent = [job]
+                running[pool.submit(_run, task, job)] = job
+                unsent = []
+            if not running:
+                return []
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                outcome = future.result()
+                yield running.pop(future), outcome
+    except BrokenProcessPool:
+        return [*running.values(), *unsent]
+    finally:
+        for child in set(multiprocessing.active_children()) - before if running else ():
+            child.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+_setup: Setup
+_grader: Grader | None = None
+
+
+def _start(setup: Setup) -> None:
+    global _setup
+    _setup = setup
+    gc.set_threshold(20_000)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process.
+    signal.signal(signal.SIGTERM, _on_terminate)
+    threading.Thread(target=_follow_the_parent, daemon=True).start()
+
+
+def _on_terminate(number: int, frame: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A second one would enter the clean-up while it holds a lock.
+    _leave()
+
+
+def _follow_the_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    _leave()
+
+
+def _leave() -> None:
+    try:
+        if _grader:
+            _grader.close()
+    finally:
+        os._exit(1)
+
+
+def _run(task: Callable[[Grader, Job], Product], job: Job) -> Product:
+    global _grader
+    if _grader is None:
+        _grader = _setup.grader()
+        atexit.register(_grader.close)
+    return task(_grader, job)

@@ -1,0 +1,84 @@
+"""Run the checks on the author's own solution, so that what cannot work is found before any student meets it."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from grader.assignment.interface import error_at
+from grader.assignment.python_notation import unknown_type
+from grader.assignment.toml import TomlFile
+from grader.assignment.variants import reference_files, source_files
+from grader.checks.outside import outside_reads
+from grader.checks.suite import blame
+from grader.checks.verdicts import OverLimit
+from grader.explain.failure import explain
+from grader.grading.grader import Grader, Ungradable
+from grader.intake.upload import submission_of
+from grader.judge import recordings
+from grader.judge.outcome import run_cases
+from grader.judge.replay import SolutionRecorder
+from grader.judge.runner import Runner
+from grader.languages.base import language_class
+from grader.model.errors import InputError, MissingTool
+from grader.model.rehearsal import Rehearsal, Stumble
+from grader.model.spec import Assignment
+from grader.storage import write_atomically
+
+_COMMON_JAVA_TYPES = ["int", "long", "double", "boolean", "char", "String", "List", "Set", "Map", "Object"]
+
+
+def refuse_unusable_types(assignment: Assignment) -> None:
+    """Grading lets these pass, because the first release did, and treats an unknown type as it does Object."""
+    toml, interface = TomlFile(assignment.folder / "assignment.toml"), assignment.interface
+    sources = [
+        file for language in assignment.provided for file in source_files(assignment.folder / language, language)
+    ]
+    # A class that the solution really uses, such as StringBuilder, can be held as a handle.
+    used = {word for file in sources for word in re.findall(r"\w+", file.text)}
+    for member in interface.members.values():
+        for language in assignment.provided:
+            if objection := language_class(language).objection(member):
+                mend = f"Declare it another way, or leave {language} out of languages."
+                raise error_at(toml, member, f"{member.key} cannot be written: {objection}. {mend}")
+        for declared in (member.type, *(parameter.type for parameter in member.parameters)):
+            for part in declared.walk():
+                if part.kind == "unknown" and part.name not in used and part.name not in member.type_parameters:
+                    raise error_at(toml, member, unknown_type(part.name, [*interface.class_named, *_COMMON_JAVA_TYPES]))
+
+
+def rehearse(assignment: Assignment, portable: bool) -> Rehearsal:
+    """Raises InputError for a check that cannot work. Otherwise, the calls that the checks made are saved."""
+    rehearsal, recorder = Rehearsal(), SolutionRecorder(assignment)
+    with closing(Grader(assignment, cache=False, portable=portable)) as grader:
+        grader.replayer = recorder
+        for language in assignment.provided:
+            try:
+                with grader.connected(submission_of(reference_files(assignment, language))) as (runner, _):
+                    stumbles = [_try(runner, check.name) for check in grader.plan.checks]
+                rehearsal.stumbles[language] = list(filter(None, stumbles))
+            except (Ungradable, MissingTool) as error:
+                rehearsal.not_run[language] = str(error)
+    # A machine without a JDK must not erase what another one recorded.
+    calls, before = recorder.calls, recordings.SolutionCalls.read(assignment.folder)
+    calls.include(before.only(rehearsal.not_run, grader.plan.suite.checks))
+    write_atomically(assignment.folder / recordings.FILE_NAME, calls.to_bytes())
+    rehearsal.outside_files = sorted(outside_reads(assignment.folder))
+    return rehearsal
+
+
+def _try(runner: Runner, name: str) -> Stumble | None:
+    check, cases = runner.plan.suite.checks[name], runner.plan.cases[name]
+    try:
+        outcome = runner.run(name)
+        if outcome.status == "passed":
+            return None
+        if isinstance(outcome.reason, OverLimit):
+            raise InputError(f"{check.where}: {name} is past a limit. {outcome.reason.limit} Check less at a time.")
+        apart = partial(run_cases, check=replace(check, fresh_state=True), cases=cases)
+        passes_apart = len(cases) > 1 and not check.fresh_state and runner.in_session(apart).status == "passed"
+        return Stumble(check.where, explain(runner, check, cases, outcome), passes_apart)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(blame(error, runner.plan.assignment.folder)) from None

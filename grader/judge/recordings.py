@@ -1,0 +1,84 @@
+"""The steps that a check took against some code, kept as a guess at those that it will take against other code.
+
+`grader cases` records them from the solution, in the assignment's `calls.bin`, so that even a machine that has never
+graded anything can send them in a batch. A recording holds no answer and no verdict. One that is stale, damaged or
+missing only costs time.
+"""
+
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.protocol import messages
+from grader.session.session import Session
+from grader.session.tape import as_batch
+from grader.storage import digest
+
+FILE_NAME = "calls.bin"
+FORMAT = 1
+
+
+class Recording(Struct):
+    batch: str
+    """The digest of the encoded `Run`, by which it is stored."""
+    needs: dict[str, messages.Form]
+    """The results of the probes that the check consulted."""
+    members: list[str]
+    """The keys of the members that it used."""
+    setbacks: tuple[int, int]
+    """How many cases were skipped, and how many calls threw. Right code has the fewest."""
+
+    @staticmethod
+    def of(session: Session) -> "tuple[Recording, bytes]":
+        batch = as_batch(session.tape.steps)
+        setbacks = session.setbacks["skipped"], session.setbacks["threw"]
+        return Recording(digest([batch]), session.needs, sorted(session.members_used), setbacks), batch
+
+
+class SolutionCalls(Struct):
+    format: int = FORMAT
+    protocol: int = messages.VERSION
+    recordings: dict[str, dict[str, Recording]] = {}
+    """By language, and by the name of the check or probe."""
+    batches: dict[str, bytes] = {}
+    """Compressed. The languages mostly share them."""
+
+    @staticmethod
+    def read(folder: Path) -> "SolutionCalls":
+        try:
+            calls = msgspec.msgpack.decode((folder / FILE_NAME).read_bytes(), type=SolutionCalls)
+        except (OSError, msgspec.DecodeError, UnicodeError):
+            return SolutionCalls()
+        return calls if (calls.format, calls.protocol) == (FORMAT, messages.VERSION) else SolutionCalls()
+
+    def add(self, language: str, name: str, recording: Recording, batch: bytes) -> None:
+        self.recordings.setdefault(language, {})[name] = recording
+        self.batches[recording.batch] = zlib.compress(batch, 9)
+
+    def include(self, other: "SolutionCalls") -> None:
+        self.recordings |= other.recordings
+        self.batches |= other.batches
+
+    def batch(self, key: str) -> bytes | None:
+        try:
+            batch = zlib.decompress(self.batches[key])
+        except (KeyError, zlib.error):
+            return None
+        return batch if digest([batch]) == key else None
+
+    def only(self, languages: Collection[str], checks: Collection[str]) -> "SolutionCalls":
+        """Just what these checks, and the probes that they consult, did."""
+        part = SolutionCalls()
+        for language in sorted(self.recordings.keys() & languages):
+            recordings, names = self.recordings[language], list(checks)
+            for name in names:  # It grows as probes are found.
+                if name in recordings and (batch := self.batch(recordings[name].batch)):
+                    part.add(language, name, recordings[name], batch)
+                    names += [probe for probe in recordings[name].needs if probe not in names]
+        return part
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(self)

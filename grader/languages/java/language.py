@@ -1,0 +1,90 @@
+"""Java, as the rest of the grader sees it."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from grader.languages.base import Binding, Coverage, Language, Mutations, Outline, Program, Selection
+from grader.languages.java import binding, outline, prepare, wire
+from grader.languages.java.compiler import CompileOptions, Compiler
+from grader.languages.java.jdk import find_jdk
+from grader.languages.java.patterns import structure_by_patterns
+from grader.languages.java.structure import Structure
+from grader.model.errors import GraderError, MissingTool
+from grader.model.exceptions import JAVA_NAMES
+from grader.model.interface import Interface, Member
+from grader.model.spec import Assignment
+from grader.model.submission import SourceFile
+from grader.sandbox.launcher import Launcher
+
+if TYPE_CHECKING:
+    from grader.languages.repro import Dialect, Spelling
+
+
+class Java(Language):
+    name = "java"
+    description = wire.Description
+    has_keywords = has_plain_functions = measures_branches = False
+
+    def __init__(self, launcher: Launcher) -> None:
+        super().__init__(launcher)
+        self._structure_of = functools.lru_cache(maxsize=64)(self._read)
+
+    @functools.cached_property
+    def _compiler(self) -> Compiler:
+        return Compiler(self.launcher)
+
+    @staticmethod
+    def is_installed() -> bool:
+        try:
+            return bool(find_jdk())
+        except MissingTool:
+            return False
+
+    def examine(self) -> str:
+        jdk = self._compiler.toolchain.jdk
+        if not self._compiler.compile({"Trial.java": "class Trial {}"}, CompileOptions({}, [], coverage=False)).code:
+            raise GraderError(f"JDK {jdk.version}, at {jdk.home}, cannot compile an empty class. Install it again.")
+        return f"JDK {jdk.version}, at {jdk.home}"
+
+    def _read(self, file: SourceFile) -> Structure:
+        # Without a JDK, an upload in two languages must still be told apart, so that the other can be graded.
+        return (self.is_installed() and self._compiler.structure(file.text)) or structure_by_patterns(file.text)
+
+    def outline(self, file: SourceFile) -> Outline:
+        return outline.outline(file, self._structure_of(file))
+
+    def library_supplies(self, name: str, file: SourceFile) -> bool:
+        candidates = outline.library_candidates(name, self._structure_of(file))
+        return self.is_installed() and self._compiler.any_in_library(candidates)
+
+    def prepare(self, selection: Selection, assignment: Assignment, coverage: Coverage) -> Program:
+        return prepare.prepare(selection, assignment, bool(coverage), self._compiler, self._structure_of)
+
+    def mutations(self, file: SourceFile) -> Mutations:
+        return self._compiler.mutations(file.text)
+
+    @staticmethod
+    def objection(member: Member) -> str | None:
+        return binding.objection(member)
+
+    def bind(self, member: Member, description: wire.Description, program: Program, interface: Interface) -> Binding:
+        class_places = {owner: place for owner, place in program.places.items() if owner in interface.class_named}
+        return binding.bind(member, description, class_places)
+
+    def undeclared_getters(self, owner: str, description: wire.Description) -> Iterable[Binding]:
+        return binding.undeclared_getters(owner, description)
+
+    def dialect(self, spelling: "Spelling") -> "Dialect":
+        from grader.languages.java.repro import JavaDialect
+
+        return JavaDialect(spelling)
+
+    def exception_name(self, kind: str) -> str:
+        return JAVA_NAMES.get(kind, kind)
+
+    def is_kind(self, lineage: Sequence[str], kind: str) -> bool:
+        return kind in lineage or self.exception_name(kind) in lineage
+
+    def is_stub(self, lineage: Sequence[str]) -> bool:
+        return "UnsupportedOperationException" in lineage

@@ -1,0 +1,214 @@
+package propgrade;
+
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import javax.tools.*;
+
+/** A warm compiler for any number of submissions. It works in memory, and never runs what it compiles. */
+public final class Compiler {
+    private static final List<String> OPTIONS =
+        List.of("-proc:none", "-g", "-nowarn", "-Xlint:none", "-implicit:none", "-XDstringConcat=inline");
+
+    private static final class Source extends SimpleJavaFileObject {
+        final String text;
+
+        Source(String name, String text) {
+            super(URI.create("source:/" + name), Kind.SOURCE);
+            this.text = text;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreErrors) {
+            return text;
+        }
+
+        /** A file need not be named after its public class. */
+        @Override
+        public boolean isNameCompatible(String name, Kind kind) {
+            return !name.endsWith("-info");
+        }
+    }
+
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final Map<String, Object> code = new LinkedHashMap<>();
+    private final JavaFileManager files = new Files(compiler.getStandardFileManager(null, Locale.ROOT, null));
+    private final List<Object> errors = new ArrayList<>();
+    private boolean comparesStrings;
+    private boolean syntaxErrors;
+
+    public static void main(String[] arguments) throws IOException {
+        Channel channel = new Channel();
+        Compiler compiler = new Compiler();
+        channel.send(Map.of());
+        while (true) {
+            Map<String, Object> request = channel.receive();
+            try {
+                channel.send(compiler.answer(request));
+            } catch (IllegalStateException | StackOverflowError | OutOfMemoryError overwhelmed) {
+                channel.send(Json.object("overwhelmed", true));
+            }
+        }
+    }
+
+    private Map<String, Object> answer(Map<String, Object> request) throws IOException {
+        if (request.get("outline") instanceof String text) {
+            JavacTask task = task(List.of(new Source(Outliner.IMPLICIT + ".java", text)));
+            CompilationUnitTree unit = task.parse().iterator().next();
+            if (!errors.isEmpty()) return Json.object();
+            return Json.object("structure", new Outliner(unit, Trees.instance(task).getSourcePositions(), text).found());
+        }
+        if (request.get("look_up") instanceof List<?> names) return Json.object("in_library", anyExists(names));
+        if (request.get("mutate") instanceof String text) {
+            JavacTask task = task(List.of(new Source("Reference.java", text)));
+            Mutator found =
+                new Mutator(task.parse().iterator().next(), Trees.instance(task).getSourcePositions(), text);
+            return Json.object("mutations", Json.object("edits", found.mutations, "extents", found.extents));
+        }
+        List<Source> provided = sources(request.get("provided"));
+        List<Source> own = sources(request.get("sources"));
+        List<Object> statements = new ArrayList<>();
+        List<Source> rewritten =
+            rewritten(own, Json.list(request.get("record")), (Boolean) request.get("coverage") ? statements : null);
+        // Errors are always those of the student's own text. If only the hooks are at fault, it runs without.
+        if (rewritten == null || !compile(rewritten, provided)) {
+            statements.clear();
+            if (!compile(own, provided)) return Json.object("errors", errors, "syntax", syntaxErrors);
+        }
+        return Json.object("code", code, "statements", statements, "compares_strings", comparesStrings);
+    }
+
+    private static boolean anyExists(List<?> classNames) {
+        for (Object name : classNames) {
+            try {
+                Class.forName((String) name, false, ClassLoader.getPlatformClassLoader());
+                return true;
+            } catch (ClassNotFoundException absent) {
+                // Try the next.
+            }
+        }
+        return false;
+    }
+
+    /** The sources with their hooks; null if they need none, or cannot be parsed. */
+    private List<Source> rewritten(List<Source> own, List<Object> recorded, List<Object> statements)
+        throws IOException {
+        boolean hooked = statements != null || !recorded.isEmpty();
+        for (Source source : own) hooked |= source.text.contains("exit") || source.text.contains("sleep");
+        if (!hooked) return null;
+        JavacTask parser = task(own);
+        Iterable<? extends CompilationUnitTree> units = parser.parse();
+        if (!errors.isEmpty()) return null;
+        List<Source> rewritten = new ArrayList<>();
+        for (CompilationUnitTree unit : units) {
+            Rewriter rewriter = new Rewriter(unit, Trees.instance(parser).getSourcePositions(), recorded, statements);
+            Source source = own.get(rewritten.size());
+            rewritten.add(new Source(source.getName().substring(1), rewriter.rewrite(source.text)));
+        }
+        return rewritten;
+    }
+
+    private static List<Source> sources(Object texts) {
+        List<Source> sources = new ArrayList<>();
+        Json.map(texts).forEach((name, text) -> sources.add(new Source(name, (String) text)));
+        return sources;
+    }
+
+    private JavacTask task(List<Source> sources) {
+        errors.clear();
+        return (JavacTask) compiler.getTask(Writer.nullWriter(), files, this::note, OPTIONS, null, sources);
+    }
+
+    private boolean compile(List<Source> own, List<Source> provided) throws IOException {
+        List<Source> all = new ArrayList<>(provided);
+        all.addAll(own);
+        code.clear();
+        JavacTask task = task(all);
+        Iterable<? extends CompilationUnitTree> units = task.parse();
+        syntaxErrors = !errors.isEmpty();
+        if (!syntaxErrors) task.analyze();
+        if (!errors.isEmpty()) return false;
+        comparesStrings = false;
+        for (CompilationUnitTree unit : units) findStringComparisons(Trees.instance(task), unit);
+        task.generate();
+        return errors.isEmpty();
+    }
+
+    /** Where == is used on strings, a repro must build its strings as the worker does, or it would not fail. */
+    private void findStringComparisons(Trees trees, CompilationUnitTree unit) {
+        new TreePathScanner<Void, Void>() {
+            @Override
+            public Void visitBinary(BinaryTree tree, Void unused) {
+                boolean compares = tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO;
+                comparesStrings |= compares && isString(tree.getLeftOperand()) && isString(tree.getRightOperand());
+                return super.visitBinary(tree, null);
+            }
+
+            private boolean isString(Tree tree) {
+                Object type = trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
+                return String.valueOf(type).equals("java.lang.String");
+            }
+        }.scan(unit, null);
+    }
+
+    private void note(Diagnostic<? extends JavaFileObject> diagnostic) {
+        if (diagnostic.getKind() != Diagnostic.Kind.ERROR) return;
+        if (!(diagnostic.getSource() instanceof Source source)) throw new AssertionError(diagnostic.toString());
+        int position = (int) Math.max(0, Math.min(diagnostic.getPosition(), source.text.length()));
+        errors.add(Json.object("file", source.getName().substring(1), "offset", source.text.codePointCount(0, position),
+            "code", diagnostic.getCode(), "message", diagnostic.getMessage(Locale.ROOT)));
+    }
+
+    private final class Files extends ForwardingJavaFileManager<JavaFileManager> {
+        private final Map<List<Object>, List<JavaFileObject>> listings = new LinkedHashMap<>();
+
+        Files(JavaFileManager standard) {
+            super(standard);
+        }
+
+        /** The JDK does not change between submissions, and listing it is much of a small compilation. */
+        @Override
+        public Iterable<JavaFileObject> list(
+            Location location, String name, Set<JavaFileObject.Kind> kinds, boolean deep) throws IOException {
+            List<Object> key = List.of(location.getName(), name, Set.copyOf(kinds), deep);
+            if (!listings.containsKey(key)) {
+                List<JavaFileObject> found = new ArrayList<>();
+                super.list(location, name, kinds, deep).forEach(found::add);
+                listings.put(key, found);
+            }
+            return listings.get(key);
+        }
+
+        @Override
+        public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind,
+            FileObject from) {
+            return new SimpleJavaFileObject(URI.create("class:/output"), kind) {
+                @Override
+                public OutputStream openOutputStream() {
+                    return new ByteArrayOutputStream() {
+                        @Override
+                        public void close() {
+                            code.put(name, Base64.getEncoder().encodeToString(toByteArray()));
+                        }
+                    };
+                }
+            };
+        }
+    }
+}

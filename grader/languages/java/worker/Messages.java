@@ -1,0 +1,180 @@
+package propgrade;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Every message between this worker and the judge, as grader/protocol/messages.py defines them. No other class knows
+ * a key. The judge leaves out a field that has its default value.
+ */
+final class Messages {
+    private Messages() {}
+
+    /** The code, and what to do with it. Its settings are those of grader/languages/java/wire.py. */
+    record Load(Map<String, Object> code, Map<String, Object> paths, Map<String, Object> binaryNames,
+        List<Object> mainClasses, List<Object> statements, boolean startsThreads, boolean touchesJvm,
+        List<Object> classes, Map<String, Object> twins, long outputLimit) {}
+
+    record Target(String owner, String name, boolean isField, boolean isVoid, String identity) {}
+
+    /** Any kind of step. Each kind uses only some of the fields. */
+    record Step(String kind, String member, String owner, String operation, Object target, List<Object> arguments,
+        Object value, boolean watch) {}
+
+    record Fresh(Map<String, Target> targets) {}
+
+    record Describe(List<Object> owners) {}
+
+    record Run(List<Step> steps, List<Object> order, boolean large) {}
+
+    record Main(List<Object> record, List<Object> script) {}
+
+    record End() {}
+
+    record Answer(Object value) {}
+
+    record Throw(String name, String message) {}
+
+    record Exhausted() {}
+
+    record Line(String text) {}
+
+    record Proceed(boolean recording) {}
+
+    static Load load(Map<String, Object> message) {
+        Map<String, Object> own = Json.map(message.get("settings"));
+        return new Load(Json.map(own.get("code")), Json.map(own.get("paths")), Json.map(own.get("binary_names")),
+            list(own, "main_classes"), list(own, "statements"), flag(own, "starts_threads"), flag(own, "touches_jvm"),
+            list(message, "classes"), Json.map(message.get("twins")), (Long) message.get("output_limit"));
+    }
+
+    static Object request(Map<String, Object> message) {
+        return switch (text(message, "is")) {
+            case "Fresh" -> new Fresh(targets(Json.map(message.get("targets"))));
+            case "Describe" -> new Describe(list(message, "owners"));
+            case "Run" -> new Run(steps(list(message, "steps")), list(message, "order"), flag(message, "large"));
+            case "Main" -> new Main(list(message, "record"), list(message, "script"));
+            case "Answer" -> new Answer(message.get("value"));
+            case "Throw" -> new Throw(text(message, "name"), text(message, "message"));
+            case "Exhausted" -> new Exhausted();
+            case "Line" -> new Line(text(message, "text"));
+            case "Proceed" -> new Proceed(flag(message, "recording"));
+            default -> new End();
+        };
+    }
+
+    private static Map<String, Target> targets(Map<String, Object> byKey) {
+        Map<String, Target> targets = new HashMap<>();
+        for (Map.Entry<String, Object> entry : byKey.entrySet()) {
+            Map<String, Object> target = Json.map(entry.getValue());
+            targets.put(entry.getKey(), new Target(text(target, "owner"), text(target, "name"),
+                text(target, "how").equals("field"), flag(target, "void"), text(target, "identity")));
+        }
+        return targets;
+    }
+
+    private static List<Step> steps(List<Object> objects) {
+        List<Step> steps = new ArrayList<>();
+        for (Object object : objects) {
+            Map<String, Object> step = Json.map(object);
+            steps.add(new Step(text(step, "is"), text(step, "member"), text(step, "owner"), text(step, "operation"),
+                step.get("target"), list(step, "arguments"), step.get("value"), flag(step, "watch")));
+        }
+        return steps;
+    }
+
+    private static String text(Map<String, Object> message, String key) {
+        return (String) message.get(key);
+    }
+
+    private static boolean flag(Map<String, Object> message, String key) {
+        return Boolean.TRUE.equals(message.get(key));
+    }
+
+    private static List<Object> list(Map<String, Object> message, String key) {
+        return Json.list(message.getOrDefault(key, List.of()));
+    }
+
+    /** A message with no fields, such as Ready. */
+    static Map<String, Object> bare(String kind) {
+        return Json.object("is", kind);
+    }
+
+    /** Nearly every reply is a Returned, so its value is written straight into the batch, between these. */
+    static final String BEFORE_A_VALUE = "{\"is\":\"Returned\",\"value\":";
+    static final String AFTER_A_VALUE = "}";
+
+    static Map<String, Object> observed(Object value, String stdout, String stderr, Object arguments, String exposed) {
+        return Json.object("is", "Observed", "value", value, "stdout", stdout, "stderr", stderr,
+            "arguments", arguments, "keywords", Map.of(), "exposed", exposed);
+    }
+
+    static Map<String, Object> frame(Object file, int line, String function) {
+        return Json.object("file", file, "line", line, "function", function);
+    }
+
+    static Map<String, Object> raised(List<String> lineage, String message, List<Object> trace) {
+        return Json.object("is", "Raised", "lineage", lineage, "message", message, "trace", trace);
+    }
+
+    static Map<String, Object> mishap(String kind, String message, List<Object> trace) {
+        return Json.object("is", "Mishap", "kind", kind, "message", message, "trace", trace);
+    }
+
+    static boolean isMishap(Map<String, Object> reply) {
+        return reply.get("is").equals("Mishap");
+    }
+
+    static Map<String, Object> unfit(String reason, boolean isObject) {
+        return Json.object("is", "Unfit", "reason", reason, "is_object", isObject);
+    }
+
+    static Map<String, Object> fieldFacts(String name, String declared, boolean shared, boolean isPrivate,
+        boolean isFinal, boolean array, Object number) {
+        return Json.object("name", name, "declared", declared, "shared", shared, "private", isPrivate,
+            "final", isFinal, "array", array, "number", number);
+    }
+
+    static Map<String, Object> fieldList(List<Object> fields) {
+        return Json.object("is", "FieldList", "fields", fields);
+    }
+
+    static Map<String, Object> inspected(List<String> classes, boolean isAbstract) {
+        return Json.object("is", "Inspected", "classes", classes, "abstract", isAbstract);
+    }
+
+    static Map<String, Object> replies(Json.Raw replies) {
+        return Json.object("is", "Replies", "replies", replies);
+    }
+
+    static Map<String, Object> callBack(long number, Object arguments) {
+        return Json.object("is", "CallBack", "number", number, "arguments", arguments);
+    }
+
+    static Map<String, Object> described(Map<String, Object> owners) {
+        return Json.object("is", "Described", "owners", owners, "errors", List.of());
+    }
+
+    static Map<String, Object> ended(Map<String, Object> reached, boolean spent) {
+        return Json.object("is", "Ended", "reached", reached, "spent", spent);
+    }
+
+    static Map<String, Object> output(String stream, String text) {
+        return Json.object("is", "Output", "stream", stream, "text", text);
+    }
+
+    static Map<String, Object> recorded(String member, Object receiver, Object arguments, Object result) {
+        return Json.object(
+            "is", "Recorded", "member", member, "receiver", receiver, "arguments", arguments, "result", result);
+    }
+
+    static Map<String, Object> scripted(Object result) {
+        return Json.object("is", "Scripted", "result", result);
+    }
+
+    static Map<String, Object> events(List<Object> events, String want, Object ending) {
+        return Json.object("is", "Events", "events", events, "want", want, "ending", ending);
+    }
+}

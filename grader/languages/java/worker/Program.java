@@ -1,0 +1,53 @@
+package propgrade;
+
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One fresh copy of the student's classes, with statics that no earlier call has touched. */
+final class Program extends ClassLoader {
+    static final String PACKAGE = "submission.";
+
+    final Messages.Load load;
+    private final Map<String, Class<?>> owners = new HashMap<>();
+
+    Program(Messages.Load load) {
+        super(Program.class.getClassLoader());
+        this.load = load;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Map<String, Object> code = load.code();
+        if (!code.containsKey(name)) return super.loadClass(name, resolve);
+        synchronized (this) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) return loaded;
+            if (code.get(name) instanceof String encoded) code.put(name, Base64.getDecoder().decode(encoded));
+            byte[] bytes = (byte[]) code.get(name);
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    /** The declared class, or the one that holds the declared function, or null. It is initialised only when used. */
+    Class<?> owner(String declared) {
+        Class<?> type = owners.get(declared);
+        if (type == null && load.binaryNames().get(declared) instanceof String name) {
+            type = named(name);
+            owners.put(declared, type);
+        }
+        return type;
+    }
+
+    Class<?> named(String binaryName) {
+        try {
+            return loadClass(binaryName);
+        } catch (ClassNotFoundException absent) {
+            return null;
+        }
+    }
+
+    static boolean loaded(Class<?> type) {
+        return type != null && type.getClassLoader() instanceof Program;
+    }
+}

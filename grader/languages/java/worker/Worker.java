@@ -1,0 +1,91 @@
+package propgrade;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The JVM worker's main loop. It serves one student, with a new class loader for each fresh state. */
+public final class Worker {
+    /** Given up when memory runs out, so that the accident can still be reported. */
+    private static byte[] reserve = new byte[1 << 19];
+
+    private final Channel channel = new Channel();
+    private final Messages.Load load = Messages.load(channel.receive());
+    private final Set<Thread> ownThreads = load.startsThreads() ? threads() : null;
+    private Steps steps;
+
+    public static void main(String[] arguments) {
+        Worker worker = new Worker();
+        worker.channel.send(Messages.bare("Loaded"));
+        while (true) worker.serveOneState((Messages.Fresh) worker.nextRequest());
+    }
+
+    static void releaseReserveAfter(Throwable error) {
+        if (error instanceof OutOfMemoryError || error.getCause() instanceof OutOfMemoryError) reserve = null;
+    }
+
+    static Set<Thread> threads() {
+        Thread[] threads = new Thread[Thread.activeCount() + 16];
+        return new HashSet<>(Arrays.asList(threads).subList(0, Thread.enumerate(threads)));
+    }
+
+    private void serveOneState(Messages.Fresh fresh) {
+        Locale.setDefault(Locale.US);
+        Hooks.reached = new boolean[load.statements().size()];
+        Program program = new Program(load);
+        Streams streams = new Streams(load.outputLimit());
+        Members members = new Members(program, fresh.targets());
+        Values values = new Values(program);
+        Arguments arguments = new Arguments(program, members, values, this::ask);
+        steps = new Steps(channel, program, members, values, arguments, streams, ownThreads);
+        channel.send(Messages.bare("Ready"));
+        Object request = nextRequest();
+        while (request instanceof Messages.Describe wanted) request = ask(describe(program, wanted.owners()));
+        if (request instanceof Messages.Main main) {
+            new Dialogue(channel, program, members, values, arguments, streams).run(main);
+        }
+        // A class loader does not contain threads, nor the JDK's own state, so then only a new JVM is fresh.
+        boolean spent = reserve == null || load.touchesJvm() || (ownThreads != null && !ownThreads.containsAll(threads()));
+        channel.send(Messages.ended(reached(), spent));
+    }
+
+    private Object ask(Map<String, Object> message) {
+        channel.send(message);
+        return nextRequest();
+    }
+
+    /** The next that is not a Run. Those may come even from deep inside a call, while a lent function runs. */
+    private Object nextRequest() {
+        while (true) {
+            Object request = Messages.request(channel.receive());
+            if (!(request instanceof Messages.Run run)) return request;
+            steps.run(run);
+        }
+    }
+
+    private static Map<String, Object> describe(Program program, List<Object> names) {
+        Map<String, Object> owners = new LinkedHashMap<>();
+        for (Object name : names) {
+            Class<?> owner = program.owner((String) name);
+            if (owner != null) owners.put((String) name, Descriptions.of(owner));
+        }
+        return Messages.described(owners);
+    }
+
+    private Map<String, Object> reached() {
+        Map<String, Object> lines = new LinkedHashMap<>();
+        for (int i = 0; i < Hooks.reached.length; i++) {
+            if (!Hooks.reached[i]) continue;
+            List<Object> fileAndLine = Json.list(load.statements().get(i));
+            String path = (String) load.paths().get(fileAndLine.get(0));
+            lines.putIfAbsent(path, new ArrayList<>());
+            Json.list(lines.get(path)).add(List.of(fileAndLine.get(1), fileAndLine.get(1)));
+        }
+        return lines;
+    }
+}

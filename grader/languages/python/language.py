@@ -1,0 +1,65 @@
+"""Python, as the rest of the grader sees it."""
+
+import platform
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from grader.languages.base import Binding, Coverage, Language, Mutations, Outline, Program, Selection
+from grader.languages.python import binding, outline, prepare, wire
+from grader.model.exceptions import PYTHON_NAMES
+from grader.model.interface import Interface, Member
+from grader.model.spec import Assignment, Limits
+from grader.model.submission import SourceFile
+
+if TYPE_CHECKING:
+    from grader.languages.repro import Dialect, Spelling
+
+
+class Python(Language):
+    name = "python"
+    description = wire.Description
+    has_keywords = has_plain_functions = measures_branches = True
+
+    def examine(self) -> str:
+        self.launcher.start(prepare.python_launch(Limits(), coverage=False)).stop()
+        return f"{platform.python_version()}, at {sys.executable}"
+
+    def outline(self, file: SourceFile) -> Outline:
+        return outline.outline(file)
+
+    def library_supplies(self, name: str, file: SourceFile) -> bool:
+        return name in outline.library_imports(file)
+
+    def prepare(self, selection: Selection, assignment: Assignment, coverage: Coverage) -> Program:
+        return prepare.prepare(selection, assignment, bool(coverage), self.launcher.portable)
+
+    def mutations(self, file: SourceFile) -> Mutations:
+        from grader.languages.python.mutations import mutations
+
+        return mutations(file)
+
+    def bind(self, member: Member, description: wire.Description, program: Program, interface: Interface) -> Binding:
+        return binding.bind(member, description)
+
+    def undeclared_getters(self, owner: str, description: wire.Description) -> Iterable[Binding]:
+        return binding.undeclared_getters(owner, description)
+
+    def dialect(self, spelling: "Spelling") -> "Dialect":
+        from grader.languages.python.repro import PythonDialect
+
+        return PythonDialect(spelling)
+
+    def exception_name(self, kind: str) -> str:
+        return PYTHON_NAMES.get(kind, kind)
+
+    def is_kind(self, lineage: Sequence[str], kind: str) -> bool:
+        name = self.exception_name(kind)
+        if self.is_stub(lineage):  # It is a RuntimeError too, but not on purpose.
+            return name == "NotImplementedError"
+        if kind == "NoSuchElementException" and "StopIteration" in lineage:
+            return True
+        return kind in lineage or name in lineage
+
+    def is_stub(self, lineage: Sequence[str]) -> bool:
+        return "NotImplementedError" in lineage

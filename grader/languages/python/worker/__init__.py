@@ -1,0 +1,1 @@
+"""The Python worker. It runs beside student code, and shares nothing with the judge but the protocol."""

@@ -1,0 +1,46 @@
+"""The pipes to the judge."""
+
+import os
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from grader.protocol import messages
+
+_encode = msgspec.json.Encoder().encode
+_REQUEST: "msgspec.json.Decoder[Any]" = msgspec.json.Decoder(messages.Request)
+
+
+class Channel:
+    """The descriptors are moved away from those that student code might use."""
+
+    def __init__(self) -> None:
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        os.dup2(nowhere, 1)
+        self._next_line: Callable[[], bytes] = self._requests.readline
+
+    def watch_for_the_judge(self) -> None:
+        """Without a fork server to kill it, a looping worker must notice for itself that the judge is gone."""
+        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+        def pump() -> None:
+            with suppress(OSError):
+                for line in self._requests:
+                    lines.put(line)
+            os._exit(0)
+
+        threading.Thread(target=pump, daemon=True).start()
+        self._next_line = lines.get
+
+    def receive(self, decoder: "msgspec.json.Decoder[Any]" = _REQUEST) -> Any:
+        return decoder.decode(self._next_line() or os._exit(0))
+
+    def send(self, message: messages.Message) -> None:
+        self._replies.write(_encode(message) + b"\n")
+        self._replies.flush()

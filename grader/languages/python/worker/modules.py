@@ -1,0 +1,207 @@
+"""Load the student's files as modules, whatever they are called and wherever they lay.
+
+The files are never written to disk. Student code gets an `__import__` of its own, which finds them by their names and
+leaves everything else to Python. A module runs one statement at a time, so that one that fails takes nothing with it.
+"""
+
+import __future__
+
+import ast
+import builtins
+import importlib
+import posixpath
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import takewhile
+from types import CodeType, ModuleType
+from typing import Any
+
+from grader.languages.python.wire import Home, ModuleFile
+from grader.languages.python.worker import salvage
+from grader.languages.python.worker.accidents import Accident, describe_error
+from grader.protocol.messages import Mishap, Raised
+
+# Importing these does something, or takes long, so they wait until the student's code asks.
+_NOT_AHEAD = {"antigravity", "this", "idlelib", "turtle", "turtledemo", "tkinter", "__main__"}
+# Python has these before it looks at any file, on every system.
+_ALWAYS_THE_LIBRARY = {"sys", "time", "itertools", "builtins", "os", "io", "abc", "codecs", "gc", "errno"}
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+class Unit:
+    """One file, compiled but not run."""
+
+    def __init__(self, file: ModuleFile, folder: str, has_declared_functions: bool) -> None:
+        self.path, self.module_name, self.provided = file.path, file.module, file.provided
+        self.left_out = file.left_out
+        self.filename = f"{folder}/{self.module_name}.py"
+        self._text = file.text
+        self._has_declared_functions = has_declared_functions
+
+    @cached_property
+    def _tree(self) -> ast.Module:
+        tree = ast.parse(self._text, self.filename)
+        for node in tree.body if self._has_declared_functions else ():
+            if isinstance(node, ast.FunctionDef):  # Functions have no hook like __build_class__, so this makes one.
+                hook = ast.copy_location(ast.Name("__on_function__", ast.Load()), next(iter(node.decorator_list), node))
+                node.decorator_list.insert(0, hook)
+        return tree
+
+    @cached_property
+    def whole(self) -> CodeType:
+        return compile(self._tree, self.filename, "exec", dont_inherit=True)
+
+    @cached_property
+    def statements(self) -> list[tuple[ast.stmt, CodeType]]:
+        futures = [node for node in self._tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+        lazy = any(alias.name == "annotations" for node in futures for alias in node.names)
+        return [(node, self.compiled(node, lazy)) for node in self._tree.body]
+
+    def compiled(self, node: ast.stmt, lazy_annotations: bool) -> CodeType:
+        flags = __future__.annotations.compiler_flag if lazy_annotations else 0
+        code: CodeType = compile(ast.Module([node], []), self.filename, "exec", flags, dont_inherit=True)
+        return code
+
+    def warm_up(self, is_main: bool) -> None:
+        """Compile and import once, before forking, what every check would otherwise do again."""
+        _ = self.statements, is_main and self.whole
+        for node in self._tree.body:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+            for name in names:
+                if name in sys.stdlib_module_names and name not in _NOT_AHEAD:
+                    with suppress(Exception):
+                        importlib.import_module(name)
+
+
+def _set_aside(name: str) -> Accident:
+    return Accident("does-not-compile", name)
+
+
+class Modules:
+    """One fresh copy of the student's program."""
+
+    def __init__(self, units: Sequence[Unit], homes: dict[str, Home]) -> None:
+        self._units = {unit.path: unit for unit in units}
+        self._by_name = {_loose(unit.module_name): unit for unit in reversed(units)}
+        self._homes = homes
+        self._loaded: dict[str, ModuleType] = {}
+        self.caution = 0
+        self.on_statement: Callable[[], None] = lambda: None
+        self.paths = {unit.filename: unit.path for unit in units if not unit.provided}
+        """For the name of each of the student's files, its path in the upload."""
+        self._errors: list[Raised | Mishap] = []
+        self.on_class: Callable[[type], None] = lambda cls: None
+        self.on_function: Callable[[str, Any], Any] = lambda path, function: function
+        self._builtins = vars(builtins) | {
+            "__import__": self._import,
+            "__build_class__": self._build_class,
+            "__set_aside__": _set_aside,
+            salvage.ON_ERROR: self._on_error,
+            "exit": sys.exit,
+            "quit": sys.exit,
+        }
+
+    @property
+    def load_errors(self) -> list[Raised]:
+        """Up to any mishap. After a demo has been refused its input, for one, the rest of it is bound to fail."""
+        return list(takewhile(lambda error: isinstance(error, Raised), self._errors))  # type: ignore[arg-type]
+
+    def owner(self, name: str, load: bool = True) -> Any:
+        """The declared class of that name, the module that stands for it or holds that function, or None."""
+        home = self._homes.get(name)
+        if home is None or not (load or home.path in self._loaded):
+            return None
+        module = self._module(self._units[home.path])
+        if not home.name or home.name in vars(module):
+            return vars(module)[home.name] if home.name else module
+        outer_classes = [value for value in vars(module).values() if isinstance(value, type)]
+        return next((vars(cls)[home.name] for cls in outer_classes if home.name in vars(cls)), None)
+
+    def run_main(self, path: str) -> None:
+        unit = self._units[path]
+        module = self._new_module(unit, "__main__")
+        sys.argv[:] = [unit.module_name + ".py"]
+        exec(unit.whole, vars(module))
+
+    def _new_module(self, unit: Unit, name: str) -> ModuleType:
+        module = self._loaded[unit.path] = ModuleType(name)
+        vars(module).update(__builtins__=self._builtins, __file__=unit.filename)
+        vars(module)["__on_function__"] = lambda function: self.on_function(unit.path, function)
+        if name not in sys.stdlib_module_names or name == "__main__":
+            sys.modules[name] = module  # dataclasses and typing look a class's module up there.
+        return module
+
+    def _module(self, unit: Unit) -> ModuleType:
+        if unit.path not in self._loaded:
+            namespace = vars(self._new_module(unit, unit.module_name))
+            for index, (node, code) in enumerate(unit.statements):
+                if index in unit.left_out[self.caution]:
+                    continue
+                self.on_statement()
+                try:
+                    exec(code, namespace)
+                except BaseException as error:
+                    self._on_error(error)
+                    if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                        # Annotations are left unevaluated, as they are from Python 3.14 on.
+                        exec(unit.compiled(salvage.guarded(node), lazy_annotations=True), namespace)
+        return self._loaded[unit.path]
+
+    def _on_error(self, error: BaseException) -> Callable[..., Any]:
+        self._errors.append(describe_error(error, self.paths))
+        return salvage.raising(error)
+
+    def _build_class(self, body: Any, name: str, *bases: Any, **keywords: Any) -> Any:
+        home = self._homes.get(name)
+        if home and self._units[home.path].provided and body.__code__.co_filename in self.paths:
+            return self.owner(name)  # Grading uses the assignment's copy, even where the student pasted one in.
+        cls = builtins.__build_class__(body, name, *bases, **keywords)
+        self.on_class(cls)
+        return cls
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        parts = name.split(".")
+        own = self._by_name.get(_loose(parts[-1]))
+        if level == 0 and parts[0] in sys.stdlib_module_names and not self._hides_the_library(own, name, globals):
+            return builtins.__import__(name, globals, locals, fromlist)
+        if own is None:
+            return self._stand_in(name, fromlist or ())
+        module = self._module(own)
+        if not fromlist:
+            for outer, inner in zip(parts[-2::-1], parts[:0:-1], strict=True):
+                package = ModuleType(outer)
+                setattr(package, inner, module)
+                module = package
+        return module
+
+    def _hides_the_library(self, own: Unit | None, name: str, importer: dict[str, Any] | None) -> bool:
+        """As in Python, only a file of exactly that name beside the importing one does, and never a built-in module."""
+        if own is None or own.module_name != name or name in _ALWAYS_THE_LIBRARY:
+            return False
+        path = self.paths.get((importer or {}).get("__file__", ""))
+        if own.provided or path is None:
+            return own.provided
+        return path != own.path and posixpath.dirname(path) == posixpath.dirname(own.path)
+
+    def _stand_in(self, name: str, wanted: Sequence[str]) -> ModuleType:
+        """For a package, or a file that was renamed: it offers what is declared, and the student's modules."""
+        module = ModuleType(name)
+        for owner, home in self._homes.items():
+            if _loose(owner) == _loose(name.rpartition(".")[2]):
+                return self._module(self._units[home.path])
+        for item in wanted:
+            if item in self._homes:
+                found = self.owner(item)
+                setattr(module, item, getattr(found, item, found) if isinstance(found, ModuleType) else found)
+            elif _loose(item) in self._by_name:
+                setattr(module, item, self._module(self._by_name[_loose(item)]))
+        if not any(hasattr(module, item) for item in wanted):
+            raise ModuleNotFoundError(f"No module named {name!r}")
+        return module

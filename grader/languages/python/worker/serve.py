@@ -1,0 +1,167 @@
+"""The Python worker's main loop."""
+
+import builtins
+import gc
+import os
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from types import ModuleType
+from typing import Any, NoReturn
+
+import msgspec
+
+from grader.languages.python.wire import Settings
+from grader.languages.python.worker import streams
+from grader.languages.python.worker.accidents import skip_pause
+from grader.languages.python.worker.channel import Channel
+from grader.languages.python.worker.dialogue import Dialogue
+from grader.languages.python.worker.modules import Modules, Unit
+from grader.languages.python.worker.steps import Steps
+from grader.languages.python.worker.structure import describe
+from grader.languages.python.worker.values import Values
+from grader.protocol import messages
+
+_LOAD = msgspec.json.Decoder(messages.Load[Settings])
+_ENDED = 73
+"""Student code that exits with 0 must not look like an orderly end."""
+_OWN_FRAMES = 30
+"""Added to the limit on recursion, so that student code can go as deep as it does when it runs alone."""
+
+
+class Worker:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        load: messages.Load[Settings] = channel.receive(_LOAD)
+        self._settings = settings = load.settings
+        os.environ.clear()
+        warnings.simplefilter("ignore")
+        sys.setrecursionlimit(sys.getrecursionlimit() + _OWN_FRAMES)
+        time.sleep = skip_pause  # type: ignore[assignment]
+        with_functions = {home.path for home in settings.homes.values() if not home.name}
+        # Each gets a folder of its own, since two may have one name.
+        units = [Unit(file, f"{os.getcwd()}/{n}", file.path in with_functions) for n, file in enumerate(settings.files)]
+        for unit in units:
+            if not unit.provided:
+                unit.warm_up(unit.path == settings.main)
+        # All that a state needs is made here, once: whatever a fork touches, it must first copy.
+        self._console = streams.Console(load.output_limit)
+        self._modules = Modules(units, settings.homes)
+        self._values = Values(self._modules, load.classes, load.twins, self._call_back)
+        self._one_call_back = threading.RLock()
+        provided = {unit.path for unit in units if unit.provided}
+        self._students_owners = [owner for owner, home in settings.homes.items() if home.path not in provided]
+        for name in load.twins:
+            self._modules.owner(name)  # Provided, so no student code runs.
+        self._tracer = None
+        if load.coverage:
+            from grader.languages.python.worker.tracing import Tracer
+
+            self._tracer = Tracer(list(self._modules.paths), load.coverage == "branches")
+        channel.send(messages.Loaded())
+        os.dup2(1, 2)
+        streams.install(self._console, streams.nobody_types)
+        gc.freeze()
+        gc.set_threshold(20_000)  # A batch makes many objects that all live to its end.
+
+    def serve_one_state(self, fresh: messages.Fresh) -> NoReturn:
+        """Answer from one fresh copy of the student's program, then exit."""
+        self._targets = fresh.targets
+        owners = self._load(fresh.caution) if fresh.load else []
+        self._steps = Steps(self._channel.send, self._modules, self._values, self._console, self._targets, owners)
+        self._channel.send(messages.Ready())
+        while True:
+            request = self._next_request()
+            if isinstance(request, messages.Describe):
+                found = {name: self._modules.owner(name) for name in request.owners}
+                usable = {name: owner for name, owner in found.items() if isinstance(owner, type | ModuleType)}
+                descriptions = {name: describe(owner, self._modules.paths) for name, owner in usable.items()}
+                self._channel.send(messages.Described(descriptions, self._modules.load_errors))
+            elif isinstance(request, messages.Main):
+                dialogue = Dialogue(self._exchange_events, self._modules, self._values, self._console)
+                dialogue.run(request, self._settings, self._targets)
+
+    def _load(self, caution: int) -> list[Any]:
+        """Run the student's modules, and undo whatever their top-level code does to the streams."""
+        modules, before = self._modules, (sys.stdin, sys.stdout, sys.stderr)
+        modules.caution, modules.on_statement = caution, self._console.reset
+        owners = [modules.owner(name) for name in self._students_owners]
+        modules.on_statement = lambda: None
+        if (sys.stdin, sys.stdout, sys.stderr) != before or before[0].closed:
+            streams.install(self._console, streams.nobody_types)
+        return owners
+
+    def _next_request(self) -> Any:
+        """The next that is not a `Run`. Those, and the end of the state, may come even from deep inside a call."""
+        while True:
+            request = self._channel.receive()
+            if isinstance(request, messages.Run):
+                self._steps.run(request)
+            elif isinstance(request, messages.End):
+                reached = self._tracer.finish() if self._tracer else {}
+                self._channel.send(messages.Ended({self._modules.paths[name]: reached[name] for name in reached}))
+                os._exit(_ENDED)
+            else:
+                return request
+
+    def _exchange_events(self, events: messages.Events) -> Any:
+        self._channel.send(events)
+        return self._next_request() if events.want else None
+
+    def _call_back(self, number: int, arguments: tuple[Any, ...]) -> Any:
+        """Have the judge run a function that the check lent."""
+        with self._one_call_back:
+            self._channel.send(messages.CallBack(number, [self._values.encode(value) for value in arguments]))
+            answer = self._next_request()
+        if isinstance(answer, messages.Exhausted):
+            raise StopIteration
+        if isinstance(answer, messages.Throw):
+            kind = getattr(builtins, answer.name, None)
+            raise (kind or type(answer.name, (Exception,), {}))(answer.message)
+        return self._values.builder(answer.value)()
+
+
+def serve_by_forking(forbid_processes: Callable[[], None]) -> None:
+    """Compile once; run each fresh state in a fork. No student code runs in this process."""
+    channel = Channel()
+    worker = Worker(channel)
+
+    def fork_ahead() -> tuple[int, int]:
+        """A child that waits for its turn, so that forking overlaps with the state before it."""
+        turn, give_turn = os.pipe()
+        if (pid := os.fork()) == 0:
+            forbid_processes()
+            os.close(give_turn)
+            if not os.read(turn, 1):
+                os._exit(0)
+            os.close(turn)
+            worker.serve_one_state(channel.receive())
+        os.close(turn)
+        return pid, give_turn
+
+    following = fork_ahead()
+    while True:
+        pid, give_turn = following
+        os.write(give_turn, b".")
+        os.close(give_turn)
+        following = fork_ahead()
+        if os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != _ENDED:
+            return
+
+
+def serve_once(standard_path: list[str], address_space: int, file_size: int) -> None:
+    """The portable path: a new process for each fresh state."""
+    with suppress(ImportError):
+        import resource
+
+        for limit, size in ((resource.RLIMIT_FSIZE, file_size), (resource.RLIMIT_AS, address_space)):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(limit, (size, size))
+    channel = Channel()
+    channel.watch_for_the_judge()
+    worker = Worker(channel)
+    sys.path[:] = standard_path
+    worker.serve_one_state(channel.receive())

@@ -1,0 +1,24 @@
+"""What `grader cases` found when it ran the checks on the solution."""
+
+from dataclasses import dataclass, field
+
+from grader.model.result import Failure
+
+
+@dataclass(frozen=True)
+class Stumble:
+    """A check that the solution does not pass."""
+
+    where: str
+    failure: Failure
+    needs_fresh_state: bool
+    """It passes if the solution is loaded anew for each case."""
+
+
+@dataclass
+class Rehearsal:
+    stumbles: dict[str, list[Stumble]] = field(default_factory=dict)
+    """For each language whose solution was run."""
+    not_run: dict[str, str] = field(default_factory=dict)
+    """For each other language, why not."""
+    outside_files: list[str] = field(default_factory=list)

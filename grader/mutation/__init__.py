@@ -1,0 +1,1 @@
+"""Plant small faults in a solution."""

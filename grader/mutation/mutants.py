@@ -1,0 +1,77 @@
+"""Choose the code that the rubric grades, and make its mutants."""
+
+import re
+from dataclasses import dataclass
+
+from grader.assignment.load import template_folder
+from grader.assignment.variants import reference_files, source_files
+from grader.languages.base import Language
+from grader.model.audit import Mutant
+from grader.model.spec import Assignment
+from grader.model.submission import SourceFile
+
+_OPEN = re.compile(r"(#|//) open\b")
+
+
+@dataclass(frozen=True)
+class Planted:
+    mutant: Mutant
+    files: tuple[SourceFile, ...]
+
+
+def squeezed(code: str) -> str:
+    return " ".join(code.split())
+
+
+def _methods(file: SourceFile, language: Language) -> dict[str, tuple[str, range]]:
+    """By their text: each method's name and lines."""
+    lines = file.text.split("\n")
+    return {
+        squeezed("\n".join(lines[m.first_line - 1 : m.last_line])): (m.name, range(m.first_line, m.last_line + 1))
+        for m in language.outline(file).methods
+    }
+
+
+def graded_lines(
+    assignment: Assignment, language: Language, file: SourceFile, extents: list[tuple[int, int]]
+) -> dict[int, str]:
+    """The lines of the methods that students write, less those marked as open; each with its method."""
+    template = source_files(template_folder(assignment) / language.name, language.name)
+    given = {text for other in template for text in _methods(other, language)}
+    graded = {n: name for text, (name, lines) in _methods(file, language).items() if text not in given for n in lines}
+    for number, line in enumerate(file.text.split("\n"), 1):
+        if _OPEN.search(line):
+            last = max((last for first, last in extents if first == number), default=number)
+            graded = {n: name for n, name in graded.items() if not number <= n <= last}
+    return graded
+
+
+def plant(assignment: Assignment, language: Language) -> tuple[list[Planted], dict[SourceFile, set[int]]]:
+    """Every mutant of the reference, and the graded lines of each of its files."""
+    files = reference_files(assignment, language.name)
+    planted: dict[tuple[str, str], Planted] = {}
+    graded_in = {}
+    for file in files:
+        found = language.mutations(file)
+        graded = graded_lines(assignment, language, file, found.extents)
+        graded_in[file] = set(graded)
+        for kind, start, end, new in sorted(found.edits, key=lambda edit: edit[1]):
+            line, text = file.text.count("\n", 0, start) + 1, file.text[:start] + new + file.text[end:]
+            if line not in graded or squeezed(text) == squeezed(file.text):
+                continue
+            head, tail = file.text[:start].rpartition("\n")[2], file.text[end:].partition("\n")[0]
+            before, after = head + file.text[start:end] + tail, head + new + tail
+            diff = ["-" + row for row in before.split("\n")] + ["+" + row for row in after.split("\n")]
+            mutant = Mutant(
+                language=language.name,
+                file=file.path,
+                line=line,
+                method=graded[line],
+                kind=kind,
+                before=squeezed(before),
+                after=squeezed(after),
+                diff="\n".join(diff),
+            )
+            changed = tuple(SourceFile(file.path, text) if other is file else other for other in files)
+            planted.setdefault((file.path, text), Planted(mutant, changed))
+    return list(planted.values()), graded_in

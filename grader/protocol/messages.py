@@ -1,0 +1,329 @@
+"""Every message between the judge and a worker. Each is one line of JSON, whose key `is` names its kind.
+
+    Load -> Loaded                  once for each process; no student code has run yet
+    Fresh -> Ready                  begins a state that no earlier call has touched
+        Describe -> Described
+        Run -> Replies              before which Unpacked, Packing and CallBack may come
+        Main -> Events, Events...   each of which may want an answer
+    End -> Ended
+
+The Python worker uses these very classes, and the Java worker mirrors them in Messages.java. Values are in the forms
+of `forms.py`. After `Loaded`, student code could have written any line, so the judge believes only what fits a type.
+"""
+
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Raw, Struct
+
+VERSION = 1
+"""Raise it when a step changes its form, so that stored calls of the old form are ignored."""
+Form = Any
+Settings = TypeVar("Settings")
+Description = TypeVar("Description")
+Stream = Literal["stdout", "stderr"]
+Want = Literal["line", "value", "go-ahead", "end"]
+AccidentKind = Literal[
+    "waits-forever",
+    "endless-output",
+    "out-of-memory",
+    "endless-recursion",
+    "exit",
+    "waits-for-input",
+    "thread-left-running",
+    "static-initialiser",
+    "does-not-compile",
+]
+
+
+class Message(Struct, tag_field="is", tag=True, omit_defaults=True):
+    pass
+
+
+# Steps: what the judge asks of the student's code. `member` is a key of the interface, such as "Stack.push".
+
+
+class Begin(Message):
+    """A new case starts, and handles are numbered from 0 again."""
+
+
+class Construct(Message):
+    member: str
+    arguments: list[Form] = []
+    keywords: dict[str, Form] = {}
+
+
+class Blank(Message):
+    """Make an object without running its constructor."""
+
+    owner: str
+
+
+class Invoke(Message):
+    member: str
+    target: Form = None
+    """None for a function or a static method."""
+    arguments: list[Form] = []
+    keywords: dict[str, Form] = {}
+    watch: bool = False
+
+
+class Read(Message):
+    member: str
+    target: Form = None
+
+
+class Write(Message):
+    member: str
+    target: Form
+    value: Form
+
+
+class ListFields(Message):
+    owner: str
+    target: Form
+
+
+class Inspect(Message):
+    owner: str
+
+
+class Operate(Message):
+    """Do to a handle what needs no declared member. `grader.model.calls.Operation` lists the operations."""
+
+    operation: str
+    target: Form
+    arguments: list[Form] = []
+    keywords: dict[str, Form] = {}
+
+
+Step = Begin | Construct | Blank | Invoke | Read | Write | ListFields | Inspect | Operate
+
+
+# Replies: one for each step.
+
+
+class Returned(Message):
+    value: Form = None
+
+
+class Observed(Message):
+    """The reply to an `Invoke` with `watch`."""
+
+    value: Form
+    stdout: str
+    stderr: str
+    arguments: list[Form]
+    keywords: dict[str, Form]
+    exposed: str | None
+
+
+class Frame(Struct):
+    file: str
+    """Its path in the upload, as everywhere in these messages."""
+    line: int
+    function: str
+
+
+class Raised(Message):
+    lineage: list[str]
+    """The exception's class, then its superclasses."""
+    message: str
+    trace: list[Frame]
+    """The student's own frames, the innermost first."""
+
+
+class Mishap(Message):
+    """Something worse than an exception. It ends the batch."""
+
+    kind: AccidentKind
+    message: str
+    trace: list[Frame]
+
+
+class Missing(Message):
+    """The class, member or field is not there."""
+
+
+class Unfit(Message):
+    """An argument cannot be made into the type that the student's code takes."""
+
+    reason: str
+    is_object: bool
+    """The argument is one of the student's own objects."""
+
+
+class Exhausted(Message):
+    """An iterator has no more items. The judge answers a `CallBack` with this too."""
+
+
+class FieldFacts(Struct):
+    """As `grader.author.Field` describes them."""
+
+    name: str
+    declared: str | None
+    shared: bool
+    private: bool
+    final: bool
+    array: bool
+    number: int | None
+
+
+class FieldList(Message):
+    fields: list[FieldFacts]
+
+
+class Inspected(Message):
+    classes: list[str]
+    """The declared classes of which it is a subclass, itself included."""
+    abstract: bool
+
+
+Reply = Returned | Observed | Raised | Mishap | Missing | Unfit | Exhausted | FieldList | Inspected
+
+
+# Requests, and what answers them.
+
+
+class Load(Message, Generic[Settings]):
+    settings: Settings
+    """The code, in the form that the language's own worker takes."""
+    classes: list[str]
+    """Every declared class."""
+    twins: dict[str, list[str]]
+    """The classes whose objects travel by value, each with its fields."""
+    output_limit: int
+    coverage: str
+
+
+class Loaded(Message):
+    pass
+
+
+class Target(Struct):
+    """How a worker reaches a declared member in the student's code."""
+
+    owner: str
+    name: str
+    how: Literal["method", "field", "attribute", "operator", "compare"]
+    void: bool = False
+    identity: str = ""
+    """Tells Java's overloads apart."""
+
+
+class Fresh(Message):
+    targets: dict[str, Target]
+    load: bool
+    """False before a main program, which must find its modules unloaded."""
+    caution: int
+    """How much top-level code to leave out: 0 is none of it."""
+
+
+class Ready(Message):
+    pass
+
+
+class Describe(Message):
+    owners: list[str]
+
+
+class Described(Message, Generic[Description]):
+    owners: dict[str, Description]
+    errors: list[Raised]
+    """Of the statements that failed while the code was loading."""
+
+
+class Run(Message):
+    """A batch repeats few distinct steps many times, so each is sent once, with the order in which to take them."""
+
+    steps: list[Raw]
+    order: list[int]
+    large: bool = False
+    """Build the arguments first, and then say `Unpacked`."""
+
+
+class Replies(Message):
+    replies: Raw
+    """A list of `Reply`. The judge often needs only its digest, so it is decoded apart."""
+
+
+class Unpacked(Message):
+    """The large arguments are built, and the student's time starts."""
+
+
+class Packing(Message):
+    """The call has returned something large, and the student's time is over."""
+
+
+class CallBack(Message):
+    """Student code calls a function that the check lent it. Other `Run`s may come before the answer."""
+
+    number: int
+    arguments: list[Form]
+
+
+class Answer(Message):
+    value: Form
+
+
+class Throw(Message):
+    """The lent function raised an exception, which the worker raises in its place."""
+
+    name: str
+    message: str
+
+
+class End(Message):
+    pass
+
+
+class Ended(Message):
+    reached: dict[str, list[tuple[int, int]]]
+    """For each file, the pairs of lines between which control passed. A line may pair with itself."""
+    spent: bool = False
+    """The process cannot give another fresh state."""
+
+
+# Dialogue with a main program.
+
+
+class Main(Message):
+    record: list[str]
+    script: list[str]
+
+
+class Output(Message):
+    stream: Stream
+    text: str
+
+
+class Recorded(Message):
+    member: str
+    receiver: Form
+    arguments: list[Form]
+    result: Form
+
+
+class Scripted(Message):
+    """What the last recorded call returned in the end."""
+
+    result: Form
+
+
+class Events(Message):
+    events: list[Output | Recorded | Scripted]
+    want: Want | None = None
+    """With None, the worker goes on without waiting."""
+    ending: Raised | Mishap | None = None
+
+
+class Line(Message):
+    text: str | None
+    """None is the end of input."""
+
+
+class Proceed(Message):
+    recording: bool
+    """False once the judge has as many events as it can hold."""
+
+
+Request = Fresh | Describe | Run | Main | End | Answer | Throw | Exhausted | Line | Proceed

@@ -1,0 +1,1 @@
+"""The stand-ins that a check holds for the student's functions, classes, objects and programs."""

@@ -1,0 +1,238 @@
+"""Turn what a check does to a stand-in into steps of the session, and the replies into what the check gets back."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from grader.checks.compare import tuples_differ_from_lists
+from grader.checks.verdicts import Failed, NoMoreItems, Skipped, Undecided
+from grader.model.calls import Action, Call, Operation
+from grader.model.interface import Member, MemberKind
+from grader.model.types import Type
+from grader.model.values import (
+    CONTAINERS,
+    EnumConstant,
+    Lent,
+    Opaque,
+    Ref,
+    StandIn,
+    TooLarge,
+    mapped,
+    with_lists,
+)
+from grader.model.wording import cut, nearest
+from grader.protocol import messages
+from grader.protocol.codec import Malformed, encode
+from grader.proxies.arguments import arranged
+from grader.proxies.conformance import as_declared, fits, in_words
+from grader.proxies.objects import Handle, Instance, Oversized
+from grader.sandbox.process import Stopped
+from grader.session.session import Session
+
+MAX_ITEMS = 100_000
+"""From one iterator; and calls of a lent function within one call. More counts as an endless loop."""
+MAX_REREADS = 1000
+"""Of one field with no call in between, which only happens in a chain of objects that leads back to itself."""
+Target = Ref | EnumConstant | None
+
+
+class Caller:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.members = session.interface.members
+        self._stand_ins: dict[Ref | EnumConstant, StandIn] = {}
+        """One for each object, so that `is` means in a check what it means in the student's code."""
+        self._lent: list[Lent] = []
+        self._call_backs = 0
+        self._items: Counter[Ref] = Counter()
+        self._reads: Counter[tuple[Target, str]] = Counter()
+
+    def member(self, owners: tuple[str, ...], name: str, *kinds: MemberKind) -> Member:
+        """The member of the nearest class that declares it. Raises AttributeError, for the author, if none does."""
+        if (member := self.declared(owners, name)) and member.kind in kinds:
+            return member
+        known = [other.name for other in self.members.values() if other.owner in owners and other.kind in kinds]
+        raise AttributeError(f'assignment.toml declares no {kinds[0]} "{name}" in {owners[0]}. {nearest(name, known)}')
+
+    def declared(self, owners: tuple[str, ...], name: str) -> Member | None:
+        for owner in owners:
+            if member := self.members.get(f"{owner}.{name}"):
+                return member
+        return None
+
+    def invoke(self, member: Member, target: Target, given: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """Call a function, method or constructor."""
+        call = self._call_of(member, target, given, keywords)
+        assert call.member
+        if call.action == "new":
+            return self.result_of(call, messages.Construct(call.member.key, *_forms(call)))
+        return self.result_of(call, messages.Invoke(call.member.key, encode(target), *_forms(call)))
+
+    def watch(
+        self, member: Member, target: Target, given: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> tuple[Any, list[Any], messages.Observed]:
+        """Call a function or method, and give its result, its arguments afterwards, and the whole reply."""
+        call = self._call_of(member, target, given, keywords)
+        call.watched = True
+        assert call.member
+        reply = self.perform(call, messages.Invoke(call.member.key, encode(target), *_forms(call), watch=True))
+        if not isinstance(reply, messages.Observed) or len(reply.arguments) != len(call.arguments):
+            raise self.session.broke_down(call, "process-died")
+        anything = call.gives.anything()
+        afterwards = [self._decoded(call, form) for form in (*reply.arguments, *reply.keywords.values())]
+        arguments = [self.wrap(as_declared(value, anything), anything) for value in afterwards]
+        return self._checked(call, reply.value), arguments, reply
+
+    def read(self, member: Member, target: Target, checked: bool) -> Any:
+        """A field's value. Unless `checked`, it may have any type."""
+        gives = member.type if checked else member.type.anything()
+        call = Call("get", member.owner, member, target, gives=gives)
+        self._reads[target, member.key] += 1
+        if checked and isinstance(target, Ref) and self._reads[target, member.key] > MAX_REREADS:
+            name = self.session.name_of(call)
+            raise Failed(f"Following {name} never ends: it leads back to an earlier object.", mistake="endless-loop")
+        return self.result_of(call, messages.Read(member.key, encode(target)))
+
+    def write(self, member: Member, target: Target, value: Any) -> None:
+        value = self.unwrap(value, member.pythonic)
+        call = Call("set", member.owner, member, target, (value,))
+        self.result_of(call, messages.Write(member.key, encode(target), encode(value)))
+
+    def operate(self, operation: Operation, ref: Ref, gives: Type, *given: Any, **keywords: Any) -> Any:
+        """Do to a handle what needs no declared member."""
+        arguments = tuple(self.unwrap(value, gives.pythonic) for value in given)
+        keywords = {name: self.unwrap(value, gives.pythonic) for name, value in keywords.items()}
+        call = Call(operation, ref.class_name, None, ref, arguments, keywords, gives)
+        if operation in ("next", "take"):
+            self.count_an_item(ref)
+        return self.result_of(call, messages.Operate(operation, encode(ref), *_forms(call)))
+
+    def count_an_item(self, iterator: Ref) -> None:
+        """The solution is held to the same limit, so a check that takes more is waiting for an end that never comes."""
+        if self._items[iterator] > MAX_ITEMS:
+            raise Failed(f"The iterator was still going after {MAX_ITEMS:,} items.", mistake="endless-loop")
+        self._items[iterator] += 1
+
+    def result_of(self, call: Call, step: messages.Step) -> Any:
+        reply = self.perform(call, step)
+        if isinstance(reply, messages.Exhausted) and call.action == "next":
+            call.exhausted = True
+            raise NoMoreItems
+        if not isinstance(reply, messages.Returned):
+            raise self.session.broke_down(call, "process-died")
+        return self._checked(call, reply.value)
+
+    def perform(self, call: Call, step: messages.Step) -> messages.Reply:
+        if call.action != "get":
+            self._reads.clear()
+        outer, self._call_backs = self._call_backs, 0
+        try:
+            return self.session.perform(call, step, self._on_call_back)
+        finally:
+            self._call_backs = outer
+
+    def wrap(self, value: Any, declared: Type) -> Any:
+        """A value as a check holds it: with a stand-in for each handle."""
+        if isinstance(value, Ref | EnumConstant | TooLarge):
+            return self._stand_in(value, declared)
+        if not isinstance(value, CONTAINERS):
+            return value
+        with self.session.unlisted():  # Putting objects into a set may ask for their hashes.
+            inner = declared.argument(1 if isinstance(value, dict) else 0)
+            return mapped(value, lambda part: self.wrap(part, inner))
+
+    def unwrap(self, value: Any, pythonic: bool) -> Any:
+        """A copy of what a check gave, in the judge's own form, which later changes by the check do not reach."""
+        copy = mapped(value, self._unwrapped)
+        return copy if pythonic else with_lists(copy)
+
+    def _unwrapped(self, value: Any) -> Any:
+        if isinstance(value, Instance | Handle):
+            return value._stands_for
+        if isinstance(value, Oversized):
+            value.refuse()
+        if not callable(value) and not isinstance(value, Iterator):
+            return bytearray(value) if isinstance(value, bytearray) else value
+        self.session.tape.repeatable = False  # A batch has nobody to answer it.
+        self._lent.append(Lent(len(self._lent), value, is_iterator=not callable(value)))
+        return self._lent[-1]
+
+    def _call_of(self, member: Member, target: Target, given: tuple[Any, ...], keywords: dict[str, Any]) -> Call:
+        member = self.members.get(f"{member.key}/{len(given) + len(keywords)}", member)
+        given, keywords = arranged(member, given, keywords, self.session.connection.language.has_keywords)
+        pythonic = member.pythonic
+        arguments = tuple([self.unwrap(value, pythonic) for value in given])
+        keywords = {name: self.unwrap(value, pythonic) for name, value in keywords.items()}
+        action: Action = "new" if member.kind == "constructor" else "call"
+        return Call(action, member.owner, member, target, arguments, keywords, member.type)
+
+    def _decoded(self, call: Call, form: messages.Form) -> Any:
+        try:
+            return self.session.decoder.decode(form, self.session.epoch)
+        except Malformed:
+            raise self.session.broke_down(call, "process-died") from None
+
+    def _checked(self, call: Call, form: messages.Form) -> Any:
+        """The result for the check, if it has the declared type."""
+        declared = call.gives
+        if call.action not in ("new", "blank", "set"):
+            tuples_differ_from_lists.set(declared.pythonic)
+        call.result = value = None if declared.kind == "none" else as_declared(self._decoded(call, form), declared)
+        if declared.kind == "none" or (fits(value, declared) and (value is not None or call.action != "new")):
+            return self.wrap(value, declared)
+        if call.action == "new":
+            raise Failed(f"{call.class_name}(...) did not give a {call.class_name}.")
+        verb = {"get": "be", "next": "give"}.get(call.action, "return")
+        pretends = isinstance(value, Opaque) and value.equals_everything
+        raise Failed(
+            f"{self.session.name_of(call)} must {verb} {in_words(declared)}.",
+            actual=value,
+            mistake="equals-everything" if pretends else "wrong-return-type",
+        )
+
+    def _stand_in(self, value: Ref | EnumConstant | TooLarge, declared: Type) -> StandIn:
+        if isinstance(value, TooLarge):
+            self.session.oversized = self.session.tape.moved_much = True
+            return Oversized(value)
+        if isinstance(value, Ref) and not value.classes:
+            return self._stand_ins.setdefault(value, Handle(self, value, declared))
+        return self._stand_ins.setdefault(value, Instance(self, value))
+
+    def _on_call_back(self, request: messages.CallBack) -> messages.Message:
+        """Run a function that the check lent to the student's code, in the middle of the call that uses it."""
+        self._call_backs += 1
+        if self._call_backs > MAX_ITEMS:
+            raise Stopped("endless-loop")
+        if request.number not in range(len(self._lent)):
+            raise Malformed
+        calls, count, epoch = self.session.calls, len(self.session.calls), self.session.epoch
+        try:
+            answer = self._use(self._lent[request.number], request.arguments, calls[-1].gives)
+            if self.session.epoch != epoch:  # The function caught an accident that took the worker with it.
+                raise Stopped("process-died")
+            return answer
+        except (AssertionError, Skipped, Undecided):  # The check has its verdict, and the worker is still in the call.
+            self.session.give_up_the_worker()
+            raise
+        finally:
+            del calls[count:]
+
+    def _use(self, lent: Lent, forms: list[messages.Form], outer: Type) -> messages.Message:
+        anything = outer.anything()
+        arguments = [as_declared(self.session.decoder.decode(form, self.session.epoch), anything) for form in forms]
+        given = self.wrap(arguments, anything)
+        try:
+            result = next(lent.original) if lent.is_iterator else lent.original(*given)
+        except StopIteration:
+            return messages.Exhausted()
+        except (AssertionError, Skipped, Undecided):
+            raise
+        except Exception as error:  # Such as a TypeError over what the student's code gave it.
+            return messages.Throw(type(error).__name__, cut(str(error), 300))
+        result = self.unwrap(result, anything.pythonic)
+        lent.uses.append((tuple(arguments), result))
+        return messages.Answer(encode(result))
+
+
+def _forms(call: Call) -> tuple[list[messages.Form], dict[str, messages.Form]]:
+    return [encode(value) for value in call.arguments], {name: encode(value) for name, value in call.keywords.items()}

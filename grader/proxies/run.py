@@ -1,0 +1,154 @@
+"""A run of the student's main program, as a check reads it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NoReturn
+
+from grader.checks.verdicts import Failed
+from grader.model.result import TranscriptLine
+from grader.model.wording import cut
+
+MAX_TRANSCRIPT_LINES = 60
+MAX_LINE = 300
+
+
+@dataclass
+class Printed:
+    text: str
+    stream: str = "stdout"
+    """Or "stderr"."""
+
+
+@dataclass
+class Typed:
+    line: str | None
+    """None is the end of input."""
+
+
+@dataclass
+class Called:
+    """A recorded method has returned. Objects of the student's are equal only to themselves."""
+
+    method: str
+    receiver: Any
+    arguments: list[Any]
+    result: Any
+
+
+Event = Printed | Typed | Called
+
+
+class Enough(BaseException):
+    """The check has seen all that it needs of the run."""
+
+
+@dataclass
+class Run:
+    events: list[Event] = field(default_factory=list)
+    failure: Failed | None = None
+    """The exception or accident that ended it, if any. Exiting is an ordinary end."""
+    ended: bool = False
+    """It came to an end of its own, without a failure."""
+
+    def stop(self) -> NoReturn:
+        """End the run from inside an `answer` or a script."""
+        raise Enough
+
+    @property
+    def stdout(self) -> str:
+        return self._written_to("stdout")
+
+    @property
+    def stderr(self) -> str:
+        return self._written_to("stderr")
+
+    def _written_to(self, stream: str) -> str:
+        return "".join(event.text for event in self.events if isinstance(event, Printed) and event.stream == stream)
+
+    def printed(self, start: int = 0, stop: int | None = None) -> str:
+        """Both streams among those events. As on a screen, typing ends the line of the prompt."""
+        shown = (event for event in self.events[start:stop] if not isinstance(event, Called))
+        return "".join(event.text if isinstance(event, Printed) else "\n" for event in shown)
+
+    @property
+    def prompt(self) -> str:
+        """What was printed since the last line was typed."""
+        typed = (index for index in reversed(range(len(self.events))) if isinstance(self.events[index], Typed))
+        return self.printed(next(typed, -1) + 1)
+
+    @property
+    def replies(self) -> list[str]:
+        """For each line that was typed, the output that followed it."""
+        typed = [index for index, event in enumerate(self.events) if isinstance(event, Typed)]
+        return [self.printed(start + 1, stop) for start, stop in pairwise([*typed, len(self.events)])]
+
+    def transcript(
+        self,
+        start: int = 0,
+        stop: int | None = None,
+        *,
+        notes: Mapping[int, str] | None = None,
+        wrong: int | Callable[[str], object] | None = None,
+    ) -> list[TranscriptLine]:
+        """Those events, for a report. `notes` go beside events, by index.
+
+        `wrong` marks where it went wrong: an event's index, or a test that picks the last line of output to pass it.
+        If that finds nothing, the end is marked.
+        """
+        lines: list[tuple[int, TranscriptLine]] = []
+        open_line = False
+        for index in range(len(self.events))[start:stop]:
+            event = self.events[index]
+            if notes and index in notes:
+                lines.append((index, TranscriptLine("note", notes[index])))
+                open_line = False
+            if isinstance(event, Typed):
+                typed = (
+                    TranscriptLine("note", "end of input")
+                    if event.line is None
+                    else TranscriptLine("input", event.line)
+                )
+                lines.append((index, typed))
+                open_line = False
+            elif isinstance(event, Printed):
+                text = (lines.pop()[1].text if open_line else "") + event.text
+                lines += [(index, TranscriptLine("output", line)) for line in text.removesuffix("\n").split("\n")]
+                open_line = not text.endswith("\n")
+        shown = [(index, line) for index, line in lines if line.text.strip() or line.kind != "output"]
+        shown = shown or [(0, TranscriptLine("note", "nothing was printed"))]
+        if callable(wrong):
+            marked = [n for n, (_, line) in enumerate(shown) if line.kind == "output" and wrong(line.text)][-1:]
+        else:
+            marked = [n for n, (index, _) in enumerate(shown) if wrong is not None and index >= wrong][:1]
+        return _shortened([line for _, line in shown], (marked or [len(shown) - 1])[0], wrong is not None)
+
+    def fail(
+        self, message: str, transcript: Sequence[TranscriptLine] = (), *, missing: bool = False, cause: str = ""
+    ) -> NoReturn:
+        """Fail with a transcript. If the program crashed, the report says so too, and where.
+
+        `missing` says that this part of the program is not there, so that extra credit counts as not attempted.
+        `cause` is as for `fail`.
+        """
+        crash = self.failure
+        failure = Failed(
+            f"{message} {crash.message}".strip() if crash else message,
+            mistake=crash.mistake if crash else "missing-part" if missing else "",
+            trace=crash.trace if crash else (),
+            cause=cause,
+            transcript=transcript or self.transcript(wrong=len(self.events) if crash else None),
+        )
+        failure.set_aside = crash.set_aside if crash else ""
+        raise failure
+
+
+def _shortened(lines: list[TranscriptLine], focus: int, mark: bool) -> list[TranscriptLine]:
+    third = MAX_TRANSCRIPT_LINES // 3
+    kept = []
+    for number, line in enumerate(lines):
+        if len(lines) <= MAX_TRANSCRIPT_LINES or number < third or focus - third < number <= focus + third // 2:
+            kept.append(TranscriptLine(line.kind, cut(line.text, MAX_LINE), mark and number == focus))
+        elif kept[-1].text != "lines left out":
+            kept.append(TranscriptLine("note", "lines left out"))
+    return kept

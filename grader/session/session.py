@@ -1,0 +1,173 @@
+"""One run of one check against fresh student state: every call, and what each reply means."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.json import encode
+
+from grader.checks.compare import tuples_differ_from_lists
+from grader.checks.verdicts import Failed, OverLimit, Skipped
+from grader.languages.base import Binding
+from grader.model.calls import Call, refs_in
+from grader.model.errors import CannotPass
+from grader.model.values import Thrown
+from grader.protocol import messages
+from grader.protocol.codec import Decoder, Malformed, Twins
+from grader.sandbox.process import Stopped
+from grader.session import failures
+from grader.session.bindings import unloaded
+from grader.session.connection import Connection, OnCallBack, Reached
+from grader.session.tape import Fetched, Tape
+
+_BEGIN = encode(messages.Begin())
+
+
+class NeedsProbe(BaseException):
+    """A probe needs the worker to itself, so whatever asked for it starts again afterwards."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+
+
+@dataclass(frozen=True)
+class Learned:
+    """What a probe found out about the submission."""
+
+    form: messages.Form
+    reached: Reached
+    verdict: Exception | None = None
+    """If the probe failed. That becomes the verdict of each check that asks."""
+
+
+class Session:
+    def __init__(
+        self, connection: Connection, twins: Twins, probes: dict[str, Learned], fetched: Fetched | None = None
+    ) -> None:
+        self.connection, self.interface = connection, connection.assignment.interface
+        self.tape = Tape(connection, fetched)
+        self.decoder = Decoder(twins, frozenset(self.interface.class_named))
+        self._probes = probes
+        self._fatal: dict[tuple[str, bool], Failed] = {}
+        self._case_begun = False
+        self._mostly_pythonic = any(member.pythonic for member in self.interface.members.values())
+        self.epoch = 0
+        self.quiet = self.preparing = False
+        self.calls: list[Call] = []
+        """The calls of the current case."""
+        self.oversized = False
+        """In the current case, an answer was too large to be sent."""
+        self.needs: dict[str, messages.Form] = {}
+        """The probes that were consulted, with their results."""
+        self.members_used: set[str] = set()
+        self.exchanges = 0
+        self.setbacks: Counter[str] = Counter()
+        """How many cases were `skipped`, and how many calls `threw`."""
+        self.had_costly_accident = False
+
+    def begin_case(self) -> None:
+        self.epoch += 1
+        self.calls = []
+        self._case_begun = self.oversized = False
+        tuples_differ_from_lists.set(self._mostly_pythonic)
+
+    def start_afresh(self) -> None:
+        """Leave the worker's state, or what remains of it. The next call gets a new one."""
+        self.tape.end_state(exactly=False)
+        self.tape.repeatable = self._case_begun = False
+        self.epoch += 1
+
+    def probed(self, name: str) -> Any:
+        if name not in self._probes:
+            raise NeedsProbe(name)
+        learned = self._probes[name]
+        if name not in self.needs:
+            self.tape.reached |= learned.reached
+        if learned.verdict:
+            self.tape.repeatable = False
+            raise learned.verdict
+        self.needs[name] = learned.form
+        return self.decoder.decode(learned.form)
+
+    def perform(self, call: Call, step: messages.Step, on_call_back: OnCallBack) -> messages.Reply:
+        """Take one step, and raise Failed unless the student's code came back from it in good order."""
+        if any(ref.epoch != self.epoch for ref in refs_in(call.inputs())):
+            raise Skipped  # The object went down with its worker.
+        call.quiet, call.step = call.quiet or self.quiet, encode(step)
+        self.calls.append(call)
+        if call.member:
+            self.members_used.add(call.member.key)
+        if (fatal := self._fatal.get(self._fatal_key(call))) is not None:
+            raise fatal.with_traceback(None)
+        steps = [call.step] if self._case_begun else [_BEGIN, call.step]
+        self._case_begun = True
+        self.exchanges += 1
+        try:
+            call.reply = reply = self.tape.take(steps, on_call_back)
+            if type(reply) is not messages.Returned:
+                self._raise_if_failed(call, reply)
+        except (Stopped, Malformed) as error:
+            raise self.broke_down(call, error.reason if isinstance(error, Stopped) else "process-died") from None
+        except (CannotPass, OverLimit):
+            self.start_afresh()
+            raise
+        return reply
+
+    def broke_down(self, call: Call, reason: str) -> Failed:
+        """The failure of a call that leaves the worker unfit for use. That call is not made again."""
+        failure = self._fatal[self._fatal_key(call)] = failures.stopped(self.name_of(call), reason)
+        self.give_up_the_worker()
+        return failure
+
+    def give_up_the_worker(self) -> None:
+        self.had_costly_accident = True
+        self.connection.abandon()
+        self.start_afresh()
+
+    @contextmanager
+    def unlisted(self) -> Iterator[None]:
+        """Calls that are the grader's own business, and so belong in no repro unless one of them fails."""
+        calls, count = self.calls, len(self.calls)
+        yield
+        del calls[count:]
+
+    def name_of(self, call: Call) -> str:
+        """What was called, in the student's spelling."""
+        if call.member:
+            return self._binding(call).name
+        return {"apply": "The function", "next": "The iterator"}.get(call.action, call.class_name)
+
+    def _binding(self, call: Call) -> Binding:
+        if call.member is None:
+            return unloaded(call.class_name)
+        # A field that is not declared goes by the student's own name for it.
+        return self.connection.bindings.get(call.member.key) or Binding(call.member.name)
+
+    def _fatal_key(self, call: Call) -> tuple[str, bool]:
+        # A method that loops while it prepares a case may still get the call under test right.
+        return call.member.key if call.member else call.action, self.preparing
+
+    def _raise_if_failed(self, call: Call, reply: messages.Reply) -> None:
+        binding = self._binding(call)
+        match reply:
+            case messages.Missing():
+                problem = binding.problem or f"This {call.class_name} has no attribute {binding.name}."
+                raise Failed(problem, mistake=binding.mistake or "missing-member")
+            case messages.Unfit(reason, is_object):
+                sentence = f"{self.name_of(call)} cannot be given this argument: {reason}."
+                if call.action == "set" or is_object or not binding.takes_the_declared_types:
+                    raise Failed(sentence, mistake="" if is_object else "wrong-signature")
+                raise CannotPass(sentence)
+            case messages.Raised() | messages.Mishap():
+                failure = failures.from_reply(self.name_of(call), reply, self.connection.language)
+                self.setbacks["threw"] += 1
+                call.result = failure.actual if isinstance(failure.actual, Thrown) else Thrown("BaseException")
+                if isinstance(reply, messages.Mishap):
+                    self.tape.repeatable = False
+                if failure.mistake in failures.COSTLY:
+                    self._fatal[self._fatal_key(call)] = failure
+                    self.give_up_the_worker()
+                raise failure
