@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -15,6 +16,7 @@ from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants, source_files
 from grader.grading.grader import Grader
 from grader.intake.upload import submission_of
+from grader.languages.java.jdk import find_jdk
 from grader.model.result import Person
 from grader.model.submission import SourceFile
 
@@ -105,6 +107,32 @@ def run(*arguments, command=GRADER, env=None, **options):
         env=os.environ | (env or {}),
         **options,
     )
+
+
+def java_behaviours(repros, files, folder):
+    """What each repro does, compiled by a plain javac as the body of a method that declares no exception.
+
+    One that says that it belongs inside a class is put there.
+    """
+    methods, calls, files = "", "", dict(files)
+    for number, repro in enumerate(repros):
+        method, owner = f"static void repro{number}() {{\n{repro}\n}}\n", "Repro"
+        if inside := re.search(r"inside (\w+)\.$", repro.partition("\n")[0]):
+            owner = inside[1]
+            path = next(path for path, text in files.items() if f"class {owner}" in text)
+            files[path] = re.sub(rf"class {owner}[^{{]*\{{", lambda header: header[0] + method, files[path], count=1)  # noqa: B023
+        else:
+            methods += method
+        calls += (
+            f'try {{ {owner}.repro{number}(); }} catch (Throwable t) {{ System.out.print(t); }} System.out.print("#");'
+        )
+    write(
+        folder, files | {"Repro.java": f"class Repro {{ {methods} public static void main(String[] a) {{ {calls} }} }}"}
+    )
+    jdk = find_jdk()
+    built = run("-J-XX:TieredStopAtLevel=1", *folder.glob("*.java"), command=[jdk.tool("javac")])
+    assert built.returncode == 0, built.stderr
+    return run("-cp", folder, "Repro", command=[jdk.tool("java")]).stdout.split("#")[:-1]
 
 
 def refusal(*arguments, **options):

@@ -4,7 +4,21 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, edit, files_in, grade, item, lost, named, refusal, run, variant, variants, write
+from support import (
+    ROOT,
+    edit,
+    files_in,
+    grade,
+    item,
+    java_behaviours,
+    lost,
+    named,
+    refusal,
+    run,
+    variant,
+    variants,
+    write,
+)
 
 from grader.languages.java.jdk import _jdk_in, find_jdk
 
@@ -17,18 +31,7 @@ def in_high_card(code):
 
 
 def behaviours(repros, files, folder):
-    """What each repro does, compiled by a plain javac as the body of a method that declares no exception."""
-    methods = "".join(f"static void repro{n}() {{\n{repro}\n}}\n" for n, repro in enumerate(repros))
-    calls = "".join(
-        f'try {{ repro{n}(); }} catch (Throwable t) {{ System.out.print(t.getClass()); }} System.out.print("#");'
-        for n in range(len(repros))
-    )
-    driver = f"class Repro {{ {methods} public static void main(String[] args) {{ {calls} }} }}"
-    write(folder, files | {"Card.java": files_in("reference/hand", "java")["Card.java"], "Repro.java": driver})
-    jdk = find_jdk()
-    built = run("-J-XX:TieredStopAtLevel=1", *folder.glob("*.java"), command=[jdk.tool("javac")])
-    assert built.returncode == 0, built.stderr
-    return run("-cp", folder, "Repro", command=[jdk.tool("java")]).stdout.split("#")[:-1]
+    return java_behaviours(repros, files | {"Card.java": files_in("reference/hand", "java")["Card.java"]}, folder)
 
 
 @pytest.mark.parametrize("name", [name for language, name in variants("hand") if language == "java"])

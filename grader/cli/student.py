@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from grader.cli import options
+from grader.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from grader.model.result import Result
@@ -82,7 +83,7 @@ def _tell_github(result: "Result", root: Path) -> None:
 
 def handout(
     assignment: options.AssignmentArgument,
-    language: Annotated[str, Option(help="python or java.", show_default=False)],
+    language: Annotated[str, Option(help=" or ".join(LANGUAGES), show_default=False)],
     out: Annotated[Path, Option(help="The folder to make.", show_default=False)],
 ) -> None:
     """Write a starter repository that checks itself. It holds no solution and no hidden check."""

@@ -11,7 +11,8 @@ from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.checks.inputs import OutOfBudget, shrink
 from grader.checks.verdicts import Failed
-from grader.judge.outcome import Outcome, run_cases
+from grader.judge.live import run_cases
+from grader.judge.outcome import Outcome
 from grader.judge.runner import Runner
 from grader.model.calls import Call, essential, refs_in
 from grader.model.mistakes import UNUSABLE_MEMBER
@@ -19,7 +20,7 @@ from grader.model.values import Lent, found_in
 from grader.protocol import messages
 from grader.protocol.codec import compact
 from grader.session.failures import COSTLY
-from grader.session.session import Session
+from grader.session.session import LostTheTrace, Session
 from grader.session.tape import Fetched, as_batch, gist
 from grader.storage import digest
 
@@ -43,8 +44,11 @@ def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome
         shrunk = runner.in_session(search) if check.chance else runner.remembered(name, search)
     for case in [cases[first.index]] if shrunk is None else [shrunk, cases[first.index]]:
         alone = runner.in_session(partial(run_cases, check=check, cases=[case]))
+        if alone.status == "failed" and check.chance:
+            return replace(alone, calls=essential(alone.calls))
         if alone.status == "failed":
-            return replace(alone, calls=essential(alone.calls) if check.chance else _trimmed(runner, [alone.calls]))
+            alone = _traced(runner, check, case, alone)
+            return replace(alone, calls=_trimmed(runner, [alone.calls]))
     return _with_history(runner, check, cases, first)
 
 
@@ -75,6 +79,29 @@ def _shrunk(session: Session, check: Check, first: Outcome) -> Case | None:
 
     shrink(check, fails)
     return best
+
+
+def _traced(runner: Runner, check: Check, case: Case, outcome: Outcome) -> Outcome:
+    """Tell apart the ways in which the check got hold of one object.
+
+    If `cheapest([a, b])` wrongly returns `b`, the repro must go on with that result, not with `b`: only then does it
+    behave differently once the code is mended. A run in which each result has a stand-in of its own shows which it is.
+    """
+    returned = [ref for call in outcome.calls for ref in set(refs_in(call.result))]
+    if len(returned) == len(set(returned)):
+        return outcome
+
+    def run(session: Session) -> Outcome:
+        session.tracing_budget = 2 * len(outcome.calls) + CALL_BUDGET
+        return run_cases(session, check, [case])
+
+    try:
+        traced = runner.in_session(run)
+    except (LostTheTrace, Exception):
+        runner.connection.close()
+        return outcome
+    same_steps = [call.step for call in traced.calls] == [call.step for call in outcome.calls]
+    return traced if traced.status == "failed" and same_steps else outcome
 
 
 def _trimmed(runner: Runner, cases: list[list[Call]]) -> list[Call]:

@@ -1,7 +1,7 @@
 """Say what was expected and what happened, in a sentence and as the last line of a repro."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.checks.compare import same
@@ -22,45 +22,54 @@ class Told:
 def describe(reason: Failed, calls: Sequence[Call], spelling: Spelling) -> Told:
     dialect = spelling.language.dialect(spelling)
     expected, actual, about = _plain(reason.expected), _plain(reason.actual), reason.message
+    calls = _without_a_look_up(calls, actual)
     if isinstance(expected, Ref) and isinstance(actual, Ref) and calls:
         # "Expected a Money, got a Money" would say nothing, so the comparison itself is shown.
-        if calls[-1].member is None or calls[-1].member.name != "__eq__":
-            calls, about = (
-                [*calls, Call("is_same", target=actual, arguments=(expected,))],
-                about or "the very same object",
-            )
+        if _name(calls[-1]) != "__eq__":
+            calls.append(Call("is_same", target=actual, arguments=(expected,)))
+            about = about or "the very same object"
         expected, actual = True, False
-    if (
-        actual is UNSTATED
-        and isinstance(expected, Thrown)
-        and calls
-        and calls[-1].member
-        and calls[-1].gives.kind != "none"
-    ):
-        actual = calls[-1].result
-    if calls and (field := dialect.hidden_field(calls[-1])) and expected is not UNSTATED:
-        about = f"{about}, in {field}" if about else field
+    last = calls[-1] if calls else None
+    if last and actual is UNSTATED and isinstance(expected, Thrown) and last.member and last.gives.kind != "none":
+        actual = last.result
+    hidden_field = dialect.hidden_field(last) if last else ""
+    if hidden_field and expected is not UNSTATED:
+        about = f"{about}, in {hidden_field}" if about else hidden_field
     expected_text = None if expected is UNSTATED else dialect.show(expected)
     actual_text = _actual_text(dialect, actual, expected)
     message, remark = _sentences(reason, about, expected_text, actual_text)
-    if expected_text and max(len(expected_text), len(actual_text or "")) > MAX_SHOWN:
-        message += _first_difference(dialect, actual, expected, reason.tolerance)
-    if not calls:
-        return Told(message, expected_text, actual_text, None)
-    last = calls[-1]
-    if last.action in ABOUT_STRUCTURE or (dialect.hidden_field(last) and expected is UNSTATED):
+    is_cut = expected_text and max(len(expected_text), len(actual_text or "")) > MAX_SHOWN
+    if is_cut and (difference := _first_difference(dialect, actual, expected, reason.tolerance)):
+        message, remark = f"{message} {difference}", difference
+    told = Told(message, expected_text, actual_text, None)
+    if last is None:
+        return told
+    if last.action in ABOUT_STRUCTURE or (hidden_field and expected is UNSTATED):
         if (name := dialect.class_name(last.class_name)) not in message:
-            message = remark = f"In the class {name}: {message}"
-        if not any(call.action == "call" for call in calls):  # There is nothing to do but to look at the class.
-            return Told(message, expected_text, actual_text, None)
+            remark = f"In the class {name}: {message}"
+            told = replace(told, message=remark)
+        # A method may have added a field. Otherwise there is nothing to do but to look at the class.
+        if last.action != "fields" or not any(call.action == "call" for call in calls):
+            return told
+    gathered = last.exhausted or reason.mistake == "endless-loop" or (actual is not UNSTATED and last.result != actual)
     try:
-        gathered = (
-            last.exhausted or (actual is not UNSTATED and last.result != actual) or reason.mistake == "endless-loop"
-        )
-        return Told(message, expected_text, actual_text, dialect.program(calls, remark, gathered))
+        return replace(told, repro=dialect.program(calls, remark, gathered))
     except Unwritable:
-        story = spelling.language.dialect(spelling).in_words(calls)
-        return Told(f"{message} {story}", expected_text, actual_text, None)
+        return replace(told, message=f"{told.message} {spelling.language.dialect(spelling).in_words(calls)}")
+
+
+def _name(call: Call) -> str:
+    return call.member.name if call.member else ""
+
+
+def _without_a_look_up(calls: Sequence[Call], actual: Any) -> list[Call]:
+    """In `result[student.Key(1)]`, Python itself compares the keys. The call to show is the one that gave `result`."""
+    calls = list(calls)
+    answered_as_asked = calls and isinstance(calls[-1].result, bool) and not isinstance(actual, bool | Ref | Thrown)
+    if answered_as_asked and _name(calls[-1]) == "__eq__" and actual is not UNSTATED:
+        while len(calls) > 1 and (_name(calls[-1]) in ("__eq__", "__hash__") or calls[-1].action == "new"):
+            calls.pop()
+    return calls
 
 
 def _plain(value: Any) -> Any:
@@ -95,10 +104,10 @@ def _sentences(reason: Failed, about: str, expected: str | None, actual: str | N
 def _first_difference(dialect: Dialect, actual: Any, expected: Any, tolerance: float) -> str:
     """For two values that are too long to be shown whole."""
     if type(actual) is int and type(expected) is int:
-        return f" The difference is {dialect.show(actual - expected)}."
+        return f"The difference is {dialect.show(actual - expected)}."
     if type(actual) is not type(expected) or not isinstance(actual, list | tuple | str | bytes):
         return ""
     for index, (found, wanted) in enumerate(zip(actual, expected, strict=False)):
         if not same(found, wanted, tolerance):
-            return f" They first differ at index {index}: expected {dialect.show(wanted)}, got {dialect.show(found)}."
-    return f" The length must be {len(expected):,}, but is {len(actual):,}." if len(actual) != len(expected) else ""
+            return f"They first differ at index {index}: expected {dialect.show(wanted)}, got {dialect.show(found)}."
+    return f"The length must be {len(expected):,}, but is {len(actual):,}." if len(actual) != len(expected) else ""

@@ -7,10 +7,8 @@ from functools import partial
 
 import msgspec
 
-from grader.checks.suite import blame
 from grader.explain.causes import with_root_causes
 from grader.judge.blank import blank_result
-from grader.judge.outcome import run_cases
 from grader.judge.plan import Plan, Planned
 from grader.judge.replay import Replayer
 from grader.judge.runner import Runner
@@ -178,6 +176,8 @@ def _verdict(runner: Runner, planned: Planned) -> Verdict:
     except InputError:
         raise
     except Exception as error:
+        from grader.checks.suite import blame
+
         runner.connection.close()
         cause = blame(error, runner.plan.assignment.folder)
         message = f"The check broke, which is no fault of the submission. {cause}"
@@ -188,6 +188,7 @@ def _explore(runner: Runner, verdicts: list[Verdict]) -> tuple[Finding, ...]:
     """Try new inputs on the checks that passed."""
     from grader.checks.inputs import draw
     from grader.explain.failure import explain
+    from grader.judge.live import run_cases
 
     findings = []
     for verdict in verdicts:

@@ -16,7 +16,7 @@ from grader.explain.failure import explain
 from grader.grading.grader import Grader, Ungradable
 from grader.intake.upload import submission_of
 from grader.judge import recordings
-from grader.judge.outcome import run_cases
+from grader.judge.live import run_cases
 from grader.judge.replay import SolutionRecorder
 from grader.judge.runner import Runner
 from grader.languages.base import language_class

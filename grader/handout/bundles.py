@@ -12,6 +12,7 @@ from grader.handout.wheel import WHEEL_NAME, engine_wheel, zipped
 from grader.intake.entries import is_junk
 from grader.model.errors import InputError
 from grader.model.spec import Assignment
+from grader.storage import PACKAGE
 
 
 def _rendered(template: str, languages: list[str]) -> bytes:
@@ -20,7 +21,10 @@ def _rendered(template: str, languages: list[str]) -> bytes:
     page: jinja2.Template = jinja2.Template(
         text, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
-    return page.render(java="java" in languages, wheel=WHEEL_NAME, checks=CHECKS_FOLDER, format=FORMAT).encode()
+    # A language that needs more than Python says so in a file of the same name in its own folder.
+    own = [PACKAGE / "languages" / language / "setup" / template for language in languages]
+    set_up = [path.read_text("utf-8").rstrip() for path in own if path.is_file()]
+    return page.render(set_up=set_up, wheel=WHEEL_NAME, checks=CHECKS_FOLDER, format=FORMAT).encode()
 
 
 def _under(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:

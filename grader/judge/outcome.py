@@ -1,18 +1,10 @@
-"""Run one check over its cases, and say how it came out."""
+"""How one check came out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grader.checks.cases import Case
-from grader.checks.declarations import Check
-from grader.checks.verdicts import Failed, NoMoreItems, OverLimit, Skipped, Undecided
+from grader.checks.verdicts import Failed, Undecided
 from grader.model.calls import Call
-from grader.model.errors import GraderError
-from grader.model.values import Thrown, TooLarge
-from grader.proxies.objects import Oversized
-from grader.proxies.student import Student
-from grader.session.session import Session
 
 
 @dataclass
@@ -22,61 +14,3 @@ class Outcome:
     index: int = 0
     """Of the case that decided it."""
     calls: list[Call] = field(default_factory=list)
-
-
-def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
-    """Run cases until one fails. A definite failure outranks a doubt, and a pass needs at least one answer."""
-    from hypothesis.errors import UnsatisfiedAssumption  # The checks have loaded Hypothesis by now.
-
-    student = Student(session)
-    doubt = skipped = None
-    observed = False
-    for index, case in enumerate(cases):
-        if check.fresh_state:
-            session.start_afresh()
-        session.begin_case()
-        exchanges = session.exchanges
-        try:
-            _run_case(student, session, check, case)
-        except Failed as failure:
-            return Outcome("failed", failure, index, session.calls)
-        except Undecided as undecided:
-            doubt = doubt or Outcome("review", undecided, index)
-        except Skipped as skip:
-            session.setbacks["skipped"] += 1
-            skipped = skipped if skipped and skipped.reason else Outcome("skipped", skip.cause, index, session.calls)
-        except UnsatisfiedAssumption:
-            skipped = skipped or Outcome("skipped", None, index)
-        else:
-            observed |= session.exchanges > exchanges or bool(session.needs)
-    if outcome := doubt or (Outcome("passed") if observed else skipped):
-        return outcome
-    raise GraderError(f"{check.where}: {check.name} observes nothing. Make it call the student's code.")
-
-
-def _run_case(student: Student, session: Session, check: Check, case: Case) -> None:
-    """Raises Failed for every exception that is the student's doing, and lets the author's own pass."""
-    try:
-        check.function(student, **{name: session.decoder.decode(form) for name, form in case.items()})
-    except AssertionError as error:
-        failure = error if isinstance(error, Failed) else Failed(str(error) or "An assertion does not hold.")
-        is_certain = failure.mistake or isinstance(failure.actual, Oversized | TooLarge | Thrown)
-        if session.oversized and not is_certain:  # The check may only have tripped over our stand-in.
-            raise OverLimit.of_a_value() from None
-        raise failure.with_traceback(error.__traceback__) from None
-    except RuntimeError as error:
-        if isinstance(error.__cause__, NoMoreItems):  # Python turns it into this inside a generator.
-            raise error.__cause__ from None
-        raise
-    except (AttributeError, TypeError) as error:
-        if session.oversized:
-            raise OverLimit.of_a_value() from None
-        if "NoneType" in str(error) and (call := _latest_answer(session.calls)) and call.result is None:
-            del session.calls[session.calls.index(call) + 1 :]
-            raise Failed(f"{session.name_of(call)} gave nothing where a value was needed.", actual=None) from None
-        raise
-
-
-def _latest_answer(calls: list[Call]) -> Call | None:
-    answering = ("call", "get", "apply", "next", "take", "item")
-    return next((call for call in reversed(calls) if call.action in answering and call.gives.kind != "none"), None)

@@ -1,16 +1,19 @@
 """What the judge knows of the checks without importing them, so that a passing run need not load Hypothesis."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
 from grader.cache import read_cached, sweep, write_cached
-from grader.checks.cases import Case, cases_for
 from grader.checks.outside import outside_reads
-from grader.checks.suite import Suite, load_suite
 from grader.model.spec import Assignment, Item
 from grader.storage import digest, engine_digest
+
+if TYPE_CHECKING:
+    from grader.checks.cases import Case
+    from grader.checks.suite import Suite
 
 
 class Planned(Struct, frozen=True):
@@ -44,11 +47,15 @@ class Plan:
         return [check for check in self.checks if check.item == item.id]
 
     @cached_property
-    def suite(self) -> Suite:
+    def suite(self) -> "Suite":
+        from grader.checks.suite import load_suite
+
         return load_suite(self.assignment)
 
     @cached_property
-    def cases(self) -> dict[str, list[Case]]:
+    def cases(self) -> "dict[str, list[Case]]":
+        from grader.checks.cases import cases_for
+
         return cases_for(self.suite, self.assignment)
 
     def _summarise(self) -> _Summary:

@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
-from grader.checks.verdicts import Failed, Skipped, Undecided
-from grader.judge.outcome import Outcome, run_cases
+from grader.checks.verdicts import Failed
+from grader.judge.outcome import Outcome
 from grader.judge.plan import Plan
 from grader.judge.replay import Replay, Replayer
 from grader.model.result import Mistake
-from grader.protocol.codec import encode_plain
 from grader.protocol.messages import Form
-from grader.proxies.student import Student
 from grader.session.connection import Connection, Reached
 from grader.session.failures import COSTLY
 from grader.session.session import Learned, NeedsProbe, Session
@@ -60,6 +58,8 @@ class Runner:
         if replay.is_known:
             self.reached |= replay.reached or set()
             return Outcome("passed")
+        from grader.judge.live import run_cases  # A remembered pass does without all that this imports.
+
         check = self.plan.suite.checks[name]
         action = partial(run_cases, check=check, cases=self.plan.cases[name])
         outcome, session = self._in_session(action, replay.fetched, lambda outcome: outcome.status == "passed")
@@ -93,15 +93,9 @@ class Runner:
         replay = self._replay(name)
         if replay.is_known:
             return Learned(replay.outcome, replay.reached or set())
-        probe = self.plan.suite.probes[name]
+        from grader.judge.live import run_probe
 
-        def ask(session: Session) -> Form | Exception:
-            session.begin_case()
-            try:
-                return encode_plain(probe.function(Student(session)))
-            except (Failed, Undecided, Skipped) as verdict:
-                return verdict
-
+        ask = partial(run_probe, probe=self.plan.suite.probes[name])
         found, session = self._in_session(ask, replay.fetched, lambda found: not isinstance(found, Exception))
         if isinstance(found, Exception):
             return Learned(None, session.tape.reached, found)

@@ -40,6 +40,8 @@ MAX_WEIGHT = 300
 MAX_REPEATS = 3
 """More calls in a row that are the same become a loop."""
 MAX_TOLD = 8
+MAX_USES = 8
+LAMBDA_PARAMETERS = ["x", "y", "z", "w"]
 MAX_ITEMS_PRINTED = 1000
 ABOUT_STRUCTURE = ("fields", "inspect")
 _OBSERVING = ("get", "is_instance", "text", "length", "item", "contains", "has_next")
@@ -66,6 +68,8 @@ class Dialect(ABC):
     comment: str
     null: str
     booleans: tuple[str, str]
+    both: str
+    either: str
 
     def __init__(self, spelling: Spelling) -> None:
         self.spelling = spelling
@@ -114,7 +118,8 @@ class Dialect(ABC):
 
     def _prepare(self, call: Call, used: set[Ref]) -> list[str]:
         new = [ref for ref in dict.fromkeys(refs_in(call.result)) if ref in used and ref not in self.names]
-        if not new and (call.action in ABOUT_STRUCTURE or call.exhausted or self.hidden_field(call)):
+        is_a_look = call.action in ABOUT_STRUCTURE or (call.action == "get" and call.quiet) or self.hidden_field(call)
+        if not new and (is_a_look or call.exhausted):
             return []
         expression, gives = self.expression(call), self.result_type(call)
         if isinstance(call.result, Thrown):
@@ -233,6 +238,25 @@ class Dialect(ABC):
                 return self.text_of(repeats)
         return self.data(value, declared) if size <= MAX_WEIGHT else self.unwritable(cut(self.show(value), 80))
 
+    def as_it_answered(self, lent: Lent, names: list[str], gives: Type) -> str:
+        """The body of a lambda that answers as a lent function did, for one whose source cannot be shown."""
+        if lent.uses and all(result is None for _, result in lent.uses):
+            return self.print("".join(names[:1]), OBJECT).removesuffix(";")
+        answers: dict[str, str] = {}
+        is_pure = True
+        for arguments, result in lent.uses[:MAX_ITEMS_PRINTED]:
+            test = f" {self.both} ".join(map(self.equality, names, arguments))
+            answer = self.literal(result, gives)
+            is_pure &= answers.setdefault(test, answer) == answer
+        if not is_pure or not 0 < len(answers) <= MAX_USES:
+            return self.unwritable("what the check's function gives")
+        if set(answers.values()) == set(self.booleans):
+            return f" {self.either} ".join(test for test, answer in answers.items() if answer == self.booleans[True])
+        *tested, (_, body) = answers.items()
+        for test, answer in reversed(tested):
+            body = self.choice(test, answer, body)
+        return body
+
     def show(self, value: Any) -> str:
         """A value as a report shows it: short, on one line, and without control characters."""
         text = ""
@@ -325,6 +349,12 @@ class Dialect(ABC):
 
     @abstractmethod
     def lent(self, lent: Lent, declared: Type) -> str: ...
+
+    @abstractmethod
+    def equality(self, name: str, value: Any) -> str: ...
+
+    @abstractmethod
+    def choice(self, test: str, then: str, otherwise: str) -> str: ...
 
     @abstractmethod
     def element(self, expression: str, declared: Type, container: Any, key: Any) -> tuple[str, Type]:

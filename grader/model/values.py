@@ -30,6 +30,12 @@ class Ref(Struct, frozen=True):
     """Numbers start again with each case; the epoch tells them apart."""
     entry: str = ""
     """For a Java function, the name of its one method."""
+    arrival: int = 0
+    """While a repro is being traced: which reply brought it. One object may be returned many times."""
+
+    @property
+    def identity(self) -> tuple[int, int]:
+        return self.epoch, self.number
 
     @property
     def class_name(self) -> str:
@@ -45,6 +51,10 @@ class EnumConstant(Struct, frozen=True):
     @property
     def classes(self) -> tuple[str, ...]:
         return (self.class_name,)
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.class_name, self.name
 
 
 class Opaque(Struct, frozen=True):

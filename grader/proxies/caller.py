@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.checks.compare import tuples_differ_from_lists
 from grader.checks.verdicts import Failed, NoMoreItems, Skipped, Undecided
 from grader.model.calls import Action, Call, Operation
@@ -168,9 +170,13 @@ class Caller:
 
     def _decoded(self, call: Call, form: messages.Form) -> Any:
         try:
-            return self.session.decoder.decode(form, self.session.epoch)
+            value = self.session.decoder.decode(form, self.session.epoch)
         except Malformed:
             raise self.session.broke_down(call, "process-died") from None
+        if self.session.tracing_budget is None:
+            return value
+        arrival = self.session.exchanges
+        return mapped(value, lambda part: replace(part, arrival=arrival) if isinstance(part, Ref) else part)
 
     def _checked(self, call: Call, form: messages.Form) -> Any:
         """The result for the check, if it has the declared type."""

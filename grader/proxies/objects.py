@@ -100,13 +100,13 @@ class Instance(_Iterated):
     def __eq__(self, other: object) -> Any:
         if self._declared("__eq__"):
             return self._observe("__eq__", object, other)
-        return isinstance(other, Instance) and self._stands_for == other._stands_for
+        return isinstance(other, Instance) and self._stands_for.identity == other._stands_for.identity
 
     def __ne__(self, other: object) -> Any:
         return self._observe("__ne__", object, other) if self._declared("__ne__") else not self.__eq__(other)
 
     def __hash__(self) -> int:
-        return int(self._observe("__hash__", int)) if self._declared("__hash__") else hash(self._stands_for)
+        return int(self._observe("__hash__", int)) if self._declared("__hash__") else hash(self._stands_for.identity)
 
     def __bool__(self) -> bool:
         if self._declared("__bool__"):
@@ -253,10 +253,10 @@ class Handle(_Iterated):
         return with_article(self._stands_for.type_name)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, StandIn) and self._stands_for == other._stands_for
+        return isinstance(other, Handle | Instance) and self._stands_for.identity == other._stands_for.identity
 
     def __hash__(self) -> int:
-        return hash(self._stands_for)
+        return hash(self._stands_for.identity)
 
     def __bool__(self) -> bool:
         return True

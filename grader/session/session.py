@@ -33,6 +33,10 @@ class NeedsProbe(BaseException):
         self.name = name
 
 
+class LostTheTrace(BaseException):
+    """The check took another way than before, as one that compares stand-ins with `is` may while it is traced."""
+
+
 @dataclass(frozen=True)
 class Learned:
     """What a probe found out about the submission."""
@@ -67,6 +71,8 @@ class Session:
         self.setbacks: Counter[str] = Counter()
         """How many cases were `skipped`, and how many calls `threw`."""
         self.had_costly_accident = False
+        self.tracing_budget: int | None = None
+        """If set, an object gets a new stand-in each time that it is returned, for at most so many steps."""
 
     def begin_case(self) -> None:
         self.epoch += 1
@@ -105,6 +111,8 @@ class Session:
         steps = [call.step] if self._case_begun else [_BEGIN, call.step]
         self._case_begun = True
         self.exchanges += 1
+        if self.tracing_budget is not None and self.exchanges > self.tracing_budget:
+            raise LostTheTrace
         try:
             call.reply = reply = self.tape.take(steps, on_call_back)
             if type(reply) is not messages.Returned:

@@ -1,10 +1,9 @@
 check:
   image: python:3.13-slim
   timeout: 15m
-{% if java %}
-  before_script:
-    - apt-get update -qq && apt-get install -y -qq default-jdk-headless
-{% endif %}
+{% for lines in set_up %}
+{{ lines }}
+{% endfor %}
   script:
     - pip install -r requirements.txt
     - grader check --all --html report.html --junit junit.xml

@@ -27,10 +27,8 @@ from_the_distribution() {
 }
 
 make_environment python3 python3.13 python3.12 python3.11 || from_uv || from_the_distribution
-{% if java %}
-if ! javac -version 2>&1 | grep -qE '^javac (1[7-9]|[2-9][0-9])'; then
-  install_packages openjdk-17-jdk-headless || install_packages default-jdk-headless || dnf install -y java-17-openjdk-devel
-fi
-{% endif %}
+{% for lines in set_up %}
+{{ lines }}
+{% endfor %}
 "$root/venv/bin/python" -m pip install --quiet "$root/source/{{ wheel }}"
 PROPGRADE_CACHE="$root/cache" "$root/venv/bin/python" -m grader doctor

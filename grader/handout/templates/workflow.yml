@@ -18,12 +18,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-{% if java %}
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          java-version: "25"
-{% endif %}
+{% for lines in set_up %}
+{{ lines }}
+{% endfor %}
       - name: Install the checks
         run: pip install -r requirements.txt
       - name: Check the work

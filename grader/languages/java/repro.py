@@ -10,16 +10,15 @@ from grader.languages.java.binding import Found
 from grader.languages.java.lambdas import translated
 from grader.languages.java.literals import spelled
 from grader.languages.lambdas import as_lambda
-from grader.languages.repro import Dialect, Spelling
+from grader.languages.repro import LAMBDA_PARAMETERS, Dialect, Spelling
 from grader.languages.runs import Progression
 from grader.model.calls import Call
 from grader.model.interface import Member
 from grader.model.types import ARRAY, OBJECT, Type, java_type
 from grader.model.values import CONTAINERS, Constant, EnumConstant, Lent, New, Ref, StandIn, Value, signed
 
-MAX_USES = 8
 _RESERVED = {"class", "int", "double", "char", "long", "new", "package", "case", "switch", "default", "args"}
-_RESERVED |= {"i", "e", "n", "x", "y", "z", "w"}  # The repro's own loops, handlers and lambdas use these.
+_RESERVED |= {"i", "e", "n", *LAMBDA_PARAMETERS}  # The repro's own loops, handlers and lambdas use these.
 _OPERATIONS = {
     "iterate": "{0}.iterator()",
     "next": "{0}.next()",
@@ -39,6 +38,7 @@ class JavaDialect(Dialect):
     comment = "//"
     null = "null"
     booleans = ("false", "true")
+    both, either = "&&", "||"
 
     def __init__(self, spelling: Spelling) -> None:
         super().__init__(spelling)
@@ -235,28 +235,16 @@ class JavaDialect(Dialect):
         source = as_lambda(lent.original, self.member_spellings())
         if not source and not lent.uses:
             return self.unwritable("a function of the check's")
-        names = ["x", "y", "z", "w"][: len(source.args.args) if source else len(lent.uses[0][0])]
+        names = LAMBDA_PARAMETERS[: len(source.args.args) if source else len(lent.uses[0][0])]
         header = names[0] if len(names) == 1 else f"({', '.join(names)})"
         kinds = {type(value) for arguments, _ in lent.uses for value in arguments}
         body = source and translated(source, names, kinds, self.member_spellings().values())
-        return f"{header} -> {body or self._from_its_uses(lent, names, declared.product())}"
+        return f"{header} -> {body or self.as_it_answered(lent, names, declared.product())}"
 
-    def _from_its_uses(self, lent: Lent, names: list[str], gives: Type) -> str:
-        """An expression that answers as the function did."""
-        if lent.uses and all(result is None for _, result in lent.uses):
-            return f"System.out.println({''.join(names[:1])})"
-        answers: dict[str, str] = {}
-        for arguments, result in lent.uses:
-            test = " && ".join(self._equality(name, value) for name, value in zip(names, arguments, strict=False))
-            answer = self.literal(result, gives)
-            if answers.setdefault(test, answer) != answer:
-                return self.unwritable("what the check's function gives")
-        if not 0 < len(answers) <= MAX_USES:
-            return self.unwritable("what the check's function gives")
-        *tested, (_, otherwise) = answers.items()
-        return "".join(f"{test} ? {answer} : " for test, answer in tested) + otherwise
+    def choice(self, test: str, then: str, otherwise: str) -> str:
+        return f"{test} ? {then} : {otherwise}"
 
-    def _equality(self, name: str, value: Any) -> str:
+    def equality(self, name: str, value: Any) -> str:
         if isinstance(value, int | float | Ref | EnumConstant) or value is None:
             return f"{name} == {self.literal(value)}"
         receiver = f"String.valueOf({name})" if isinstance(value, str) else name  # It may be a char.

@@ -1,6 +1,5 @@
 """Python, as the rest of the grader sees it."""
 
-import platform
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -23,7 +22,7 @@ class Python(Language):
 
     def examine(self) -> str:
         self.launcher.start(prepare.python_launch(Limits(), coverage=False)).stop()
-        return f"{platform.python_version()}, at {sys.executable}"
+        return f"{sys.version.split()[0]}, at {sys.executable}"
 
     def outline(self, file: SourceFile) -> Outline:
         return outline.outline(file)

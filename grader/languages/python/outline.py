@@ -3,11 +3,10 @@
 import ast
 import functools
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 
 from grader.languages.base import Definition, Outline
-from grader.languages.python.patterns import outline_by_patterns, top_level_imports
+from grader.languages.python.syntax import parsed
 from grader.model.interface import loose
 from grader.model.submission import SourceFile
 
@@ -16,18 +15,10 @@ _BLOCKS = (ast.If, ast.While, ast.For, ast.Try, ast.With)
 
 
 @functools.lru_cache(maxsize=32)
-def parsed(text: str) -> ast.Module | None:
-    """The tree is shared, so nothing may change it."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-@functools.lru_cache(maxsize=32)
 def outline(file: SourceFile) -> Outline:
     if (tree := parsed(file.text)) is None:
+        from grader.languages.python.patterns import outline_by_patterns
+
         return outline_by_patterns(file)
     definitions = list(_definitions(tree, ""))
     classes = tuple(node.name for node, _ in definitions if isinstance(node, ast.ClassDef))
@@ -51,6 +42,8 @@ def outline(file: SourceFile) -> Outline:
 def library_imports(file: SourceFile) -> set[str]:
     """The names, in the form of `Outline.uses`, that the file imports from the standard library."""
     if (tree := parsed(file.text)) is None:
+        from grader.languages.python.patterns import top_level_imports
+
         return set(map(loose, top_level_imports(file.text) & sys.stdlib_module_names))
     words = (
         _words(node, alias) for node in ast.walk(tree) for alias in _aliases(node) if not getattr(node, "level", 0)

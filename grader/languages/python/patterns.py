@@ -1,12 +1,10 @@
 """Find the classes and methods of a Python file that does not compile, by the look of its lines."""
 
-import ast
-import functools
 import re
-import warnings
 from dataclasses import dataclass
 
 from grader.languages.base import Definition, Outline
+from grader.languages.python.syntax import parsed
 from grader.model.interface import loose
 from grader.model.submission import SourceFile
 
@@ -44,20 +42,11 @@ def mask(text: str) -> str:
     parts, position = [], 0
     while found := _TEXT.search(text, position):
         # A docstring that is left open would end where the next begins, and turn the rest of the file inside out.
-        left_open = found[1] and _NEXT_DOCSTRING.search(found[0]) and not _parses(text)
+        left_open = found[1] and _NEXT_DOCSTRING.search(found[0]) and parsed(text) is None
         end = text.index("\n", found.start()) if left_open else found.end()
         parts += [text[position : found.start()], re.sub(r"[^\n]", " ", text[found.start() : end])]
         position = end
     return "".join(parts) + text[position:]
-
-
-@functools.lru_cache(maxsize=1)
-def _parses(text: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(ast.parse(text))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
 
 
 def pieces(lines: list[str]) -> list[Piece]:

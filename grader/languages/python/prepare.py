@@ -10,8 +10,8 @@ from grader.languages.base import Program, Selection
 from grader.languages.python import wire
 from grader.languages.python.demos import CAUTIONS, TopLevelCode
 from grader.languages.python.fstrings import in_triple_quotes
-from grader.languages.python.outline import outline, parsed
-from grader.languages.python.repair import first_error, repaired
+from grader.languages.python.outline import outline
+from grader.languages.python.syntax import first_error, parsed
 from grader.model.spec import Assignment, Limits
 from grader.model.submission import SourceFile
 from grader.sandbox.launcher import PYTHON_ENVIRONMENT, Launch, python_command
@@ -54,6 +54,8 @@ def _compilable(file: SourceFile, assignment: Assignment, program: Program) -> s
         error = first_error(text)
     if error is None:
         return text
+    from grader.languages.python.repair import repaired
+
     text, done = repaired(file, text) if assignment.policy.repair else (text, [])
     if blocker := first_error(text):
         program.broken.append(repairs.beyond_repair(file, error, assignment.policy.repair, blocker))

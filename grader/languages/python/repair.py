@@ -1,33 +1,17 @@
 """Set aside the methods of a Python file that do not compile. The real compiler judges every piece."""
 
 import re
-import warnings
 from collections import Counter
 
 from grader.languages import repairs
 from grader.languages.python.patterns import CLASS, Piece, body_stop, indent_of, mask, pieces
+from grader.languages.python.syntax import first_error
 from grader.languages.repairs import CompileError
 from grader.model.result import Repair
 from grader.model.submission import SourceFile
 
 _CONTINUES = re.compile(r"(else|elif|except|finally)\b|[)\]}]")
 _JAVA_COMMENT = re.compile(r"^[ \t]*(//.*(\n[ \t]*//.*)*|/\*(?s:.*?)\*/[ \t]*)$", re.MULTILINE)
-
-
-def first_error(text: str, offset: int = 0) -> CompileError | None:
-    """Compiling runs nothing, so it is safe in the judge."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(text, "<submission>", "exec", dont_inherit=True)
-    except SyntaxError as error:
-        message = re.sub(r"line (\d+)", lambda match: f"line {int(match[1]) + offset}", error.msg)
-        if "cannot include a backslash" in message:
-            message += " before Python 3.12, and this grader runs 3.11"
-        mistake = "unfinished-method" if "expected an indented block" in message else "does-not-compile"
-        return CompileError((error.lineno or 1) + offset, f"{type(error).__name__}: {message}", mistake)
-    except (ValueError, RecursionError, MemoryError):
-        return CompileError(1, "The code is nested too deeply for the compiler.")
-    return None
 
 
 def repaired(file: SourceFile, text: str) -> tuple[str, list[Repair]]:

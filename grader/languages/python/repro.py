@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from grader.languages.lambdas import as_lambda
-from grader.languages.repro import Dialect, Spelling
+from grader.languages.repro import LAMBDA_PARAMETERS, Dialect, Spelling
 from grader.languages.runs import Progression
 from grader.model.calls import Call
 from grader.model.interface import Member, snake_case
@@ -19,7 +19,6 @@ from grader.model.values import Lent, Ref, StandIn, found_in
 
 MAX_DIGITS = 4300
 """Python refuses to print a longer integer unless it is told to."""
-MAX_USES = 8
 _SIGNS = {
     "add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
     "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
@@ -68,6 +67,7 @@ class PythonDialect(Dialect):
     comment = "#"
     null = "None"
     booleans = ("False", "True")
+    both, either = "and", "or"
 
     def __init__(self, spelling: Spelling) -> None:
         super().__init__(spelling)
@@ -116,8 +116,11 @@ class PythonDialect(Dialect):
     def _prepare(self, call: Call, used: set[Ref]) -> list[str]:
         sign = _IN_PLACE.get(call.member.name) if call.member else None
         if sign and isinstance(call.result, Ref) and isinstance(call.target, Ref):
-            name = self.names[call.result] = self.literal(call.target)
-            return [f"{name} {sign}= {self.arguments(call)[0]}"]
+            before, operand = self.literal(call.target), self.arguments(call)[0]
+            if call.result == call.target:
+                return [f"{before} {sign}= {operand}"]
+            name = self.names[call.result] = self.variable(call.result.class_name)  # The old name may be needed yet.
+            return [f"{name} = {before}", f"{name} {sign}= {operand}"]
         return super()._prepare(call, used)
 
     def is_statement(self, call: Call) -> bool:
@@ -191,25 +194,18 @@ class PythonDialect(Dialect):
         if name := _built_in_name(original):
             return name
         source = as_lambda(original, self.member_spellings())
-        return ast.unparse(source) if source else self._from_its_uses(lent)
-
-    def _from_its_uses(self, lent: Lent) -> str:
-        """A lambda that answers as the function did."""
+        if source:
+            return ast.unparse(source)
         if not lent.uses:
             return "lambda *arguments: None"
-        names = ["x", "y", "z", "w"][: len(lent.uses[0][0])]
-        header = f"lambda {', '.join(names)}".strip()
-        if all(result is None for _, result in lent.uses):
-            return f"{header}: print({', '.join(names)})"
-        answers: dict[str, str] = {}
-        for arguments, result in lent.uses:
-            test = " and ".join(
-                f"{name} == {self.literal(value)}" for name, value in zip(names, arguments, strict=False)
-            )
-            if answers.setdefault(test, self.literal(result)) != self.literal(result) or len(answers) > MAX_USES:
-                return self.unwritable("a function of the check's")
-        *tested, (_, otherwise) = answers.items()
-        return f"{header}: " + "".join(f"{answer} if {test} else " for test, answer in tested) + otherwise
+        names = LAMBDA_PARAMETERS[: len(lent.uses[0][0])]
+        return f"lambda {', '.join(names)}".strip() + f": {self.as_it_answered(lent, names, declared)}"
+
+    def equality(self, name: str, value: Any) -> str:
+        return f"{name} == {self.literal(value)}"
+
+    def choice(self, test: str, then: str, otherwise: str) -> str:
+        return f"{then} if {test} else {otherwise}"
 
     def element(self, expression: str, declared: Type, container: Any, key: Any) -> tuple[str, Type]:
         return f"{expression}[{self.literal(key)}]", declared

@@ -7,7 +7,6 @@ import inspect
 import os
 import threading
 from collections.abc import Callable
-from operator import methodcaller
 from typing import Any
 
 import msgspec
@@ -81,10 +80,10 @@ class Steps:
 
     def _resolve(self, step: messages.Step) -> Action:
         match step:
+            case messages.Invoke() | messages.Construct():
+                return self._call(step) if step.member in self._targets else lambda: _MISSING
             case messages.Begin():
                 return self._begin
-            case messages.Construct() | messages.Invoke():
-                return self._call(step) if step.member in self._targets else lambda: _MISSING
             case messages.Read() | messages.Write():
                 owner, _, name = step.member.partition(".")
                 # A field that is not declared goes by the student's own name for it.
@@ -134,30 +133,44 @@ class Steps:
 
     def _call(self, step: messages.Construct | messages.Invoke) -> Action:
         target = self._targets[step.member]
-        arguments, keywords, encode = self._builder(step.arguments), self._keywords(step.keywords), self._encode
+        if isinstance(step, messages.Invoke) and (action := self._common_call(step, target)):
+            return action
+        arguments, keywords = self._builder(step.arguments), self._keywords(step.keywords)
         if isinstance(step, messages.Construct):
             cls = self._modules.owner(target.owner)
-            return lambda: Returned(encode(cls(*arguments(), **keywords())))
+            return lambda: Returned(self._encode(cls(*arguments(), **keywords())))
         if target.how == "attribute" and not step.watch:
             return self._attribute(target, step.target, step.arguments)
         receiver, invoke = self._receiver(target, step.target), _invoker(target)
         if step.watch:
             return lambda: self._watch(target, receiver(), arguments(), keywords())
-        # Nearly all calls are of plain methods, and these forms spare them a frame and a dict.
-        if target.how == "method" and not step.keywords:
-            name = target.name
-            if target.void:
-                return lambda: (getattr(receiver(), name)(*arguments()), _NOTHING)[1]
-            if not step.arguments:
-                method = methodcaller(name)
-                return lambda: Returned(encode(method(receiver())))
-            return lambda: Returned(encode(getattr(receiver(), name)(*arguments())))
 
         def call() -> Reply:
             result = invoke(receiver(), *arguments(), **keywords())
-            return _NOTHING if target.void else Returned(encode(result))
+            return _NOTHING if target.void else Returned(self._encode(result))
 
         return call
+
+    def _common_call(self, step: messages.Invoke, target: Target) -> Action | None:
+        """Nearly every step calls a method of an object with one argument or none. This spares those a few frames."""
+        is_common = target.how == "method" and len(step.arguments) < 2 and not (step.keywords or step.watch)
+        if not is_common or step.target is None or "ref" not in step.target:
+            return None
+        objects, number, name = self._values.objects, step.target["ref"], target.name
+        encode, on_large = self._values.encode, self._announce_packing
+        if not step.arguments:
+            if target.void:
+                return None
+            return lambda: Returned(encode(getattr(objects[number], name)(), on_large))
+        argument = self._builder(step.arguments[0])
+        if not target.void:
+            return lambda: Returned(encode(getattr(objects[number], name)(argument()), on_large))
+
+        def call_for_its_effect() -> Reply:
+            getattr(objects[number], name)(argument())
+            return _NOTHING
+
+        return call_for_its_effect
 
     def _attribute(self, target: Target, form: Form, arguments: list[Form]) -> Action:
         receiver, build, name = self._receiver(target, form), self._builder(arguments), target.name

@@ -103,6 +103,8 @@ class Values:
         kind = type(value)
         if value is None or kind is bool or (kind is int and -INTEGER_BOUND <= value < INTEGER_BOUND):
             return value
+        if kind is str and len(value) < LARGE_WEIGHT and value.isascii():
+            return value
         self._weight, self._on_large = 0, on_large
         try:
             encoder = self._encoders.get(kind)

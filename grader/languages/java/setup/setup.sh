@@ -1,0 +1,3 @@
+if ! javac -version 2>&1 | grep -qE '^javac (1[7-9]|[2-9][0-9])'; then
+  install_packages openjdk-17-jdk-headless || install_packages default-jdk-headless || dnf install -y java-17-openjdk-devel
+fi

@@ -1,0 +1,4 @@
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "25"

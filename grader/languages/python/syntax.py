@@ -1,0 +1,34 @@
+"""Ask Python's own compiler about a text."""
+
+import ast
+import functools
+import re
+import warnings
+
+from grader.languages.repairs import CompileError
+
+
+@functools.lru_cache(maxsize=32)
+def parsed(text: str) -> ast.Module | None:
+    """The tree is shared, so nothing may change it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def first_error(text: str, offset: int = 0) -> CompileError | None:
+    """Compiling runs nothing, so it is safe in the judge."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(text, "<submission>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        message = re.sub(r"line (\d+)", lambda match: f"line {int(match[1]) + offset}", error.msg)
+        if "cannot include a backslash" in message:
+            message += " before Python 3.12, and this grader runs 3.11"
+        mistake = "unfinished-method" if "expected an indented block" in message else "does-not-compile"
+        return CompileError((error.lineno or 1) + offset, f"{type(error).__name__}: {message}", mistake)
+    except (ValueError, RecursionError, MemoryError):
+        return CompileError(1, "The code is nested too deeply for the compiler.")
+    return None
