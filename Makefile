@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schema damage audit benchmark
+.PHONY: demo test lint schema parity damage audit benchmark
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -28,6 +28,9 @@ lint: $(BIN)/.installed-dev
 
 schema: $(BIN)/.installed
 	$(BIN)/python -c "import json, msgspec, grader.api; print(json.dumps(msgspec.json.schema(grader.api.Result), indent=1))" > docs/result.schema.json
+
+parity: $(BIN)/.installed-dev
+	$(BIN)/pytest -n auto --dist worksteal tests/parity.py
 
 damage: $(BIN)/.installed-dev
 	$(BIN)/python tests/damage.py 200

@@ -3,11 +3,13 @@
 import random
 import re
 import sys
+from contextlib import closing
 
 from support import close_graders, files_in, grade, lost
 
-from grader.languages import language_named
+from grader.languages.base import Languages
 from grader.model.submission import SourceFile
+from grader.sandbox.launcher import Launcher
 
 FILES = {"python": "hand.py", "java": "Hand.java"}
 THROW = {"python": "{indent}def {name}(*args): raise KeyError", "java": "{header}{{ throw new Error(); }}"}
@@ -28,7 +30,9 @@ def damaged_files(language, count, seed=0):
 def items_at_stake(language, line):
     """What is lost when the method on that line merely throws; None if the line is in no method."""
     text = files_in("reference/hand", language)[FILES[language]]
-    for method in language_named(language).outline(SourceFile(FILES[language], text)).methods:
+    with closing(Launcher()) as launcher:
+        methods = Languages(launcher)[language].outline(SourceFile(FILES[language], text)).methods
+    for method in methods:
         if method.first_line <= line <= method.last_line:
             lines = text.split("\n")
             header = "\n".join(lines[method.first_line - 1 : method.last_line]).partition("{")[0]

@@ -11,6 +11,7 @@ import time
 import venv
 import zipfile
 from pathlib import Path
+from textwrap import dedent
 
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants, source_files
@@ -67,6 +68,15 @@ def in_high_card(code):
     return edit(
         variant("plain"), "        best = 0\n", "".join(f"        {line}\n" for line in [*code.split("\n"), "best = 0"])
     )
+
+
+def assert_the_same_without_the_cache(files, result):
+    """For the items that were lost, and one that was not. `make parity` compares whole results."""
+    ids = [*lost(result), "constructor"]
+    live = grade(files, only=ids, cache=False)
+    assert [(each.points, each.failures) for each in live.items] == [
+        (each.points, each.failures) for each in result.items if each.id in ids
+    ]
 
 
 def lost(result):
@@ -163,6 +173,14 @@ def new_environment(folder, *pip_arguments, cwd=None):
     (folder / "bin/pip").write_text(f'#!/bin/sh\nexec "{folder}/bin/python" -m pip "$@"\n')
     (folder / "bin/pip").chmod(0o755)
     return folder / "bin"
+
+
+def lab(folder, declares, checks, files, items=("all",)):
+    """An assignment with one point for each item. `files` are the solution's, and any others, by their paths in it."""
+    listed = ", ".join(f'{{ id = "{name}", title = "It", points = 1 }}' for name in items)
+    head = f'format = 1\nid = "lab"\ntitle = "Lab"\npoints = {len(items)}\nitems = [{listed}]\n'
+    texts = {"assignment.toml": head + dedent(declares), "checks.py": "from grader.author import *\n" + dedent(checks)}
+    return write(folder, texts | {path: dedent(text) for path, text in files.items()})
 
 
 COUNT = ROOT / "tests/samples/count"

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import COUNT, RIGHT, WRONG, write, write_zip
+from support import COUNT, RIGHT, WRONG, grader_for, write, write_zip
 
 from grader.assignment.load import load_assignment
 from grader.classroom.folder import file_names
@@ -289,7 +289,8 @@ def test_an_earlier_brightspace_attempt_never_stands_in_for_the_latest():
         old, new = "7-3 - Ada - Feb 14, 2031 105 PM/", "7-3 - Ada - Feb 14, 2031 907 PM/"
         return read_entries(read({old + "count.py": RIGHT, new + "lab.zip": latest}).uploads[0].entries)
 
-    chosen = select(attempts(write_zip(io.BytesIO(), {"src/count.py": WRONG}).getvalue()), load_assignment(COUNT))
+    upload = attempts(write_zip(io.BytesIO(), {"src/count.py": WRONG}).getvalue())
+    chosen = select(upload, load_assignment(COUNT), grader_for(COUNT).languages)
     assert chosen.files[0].path == "lab.zip/src/count.py"
     with pytest.raises(UploadRefused, match="cannot be opened"):
         attempts(b"PK")

@@ -1,5 +1,6 @@
 """A misbehaving worker, a busy machine, a damaged cache."""
 
+import json
 import os
 import random
 import shutil
@@ -14,13 +15,13 @@ from support import COUNT, GRADER, RIGHT, ROOT, edit, files_in, grade, in_high_c
 from grader.api import Result, render_html
 from grader.cache import cache_folder
 from grader.grading.pool import cores
-from grader.sandbox.process import WALL_FACTOR
-from grader.session.connection import Worker
+from grader.sandbox.process import WALL_FACTOR, Process
 
 TOOLBOX = ROOT / "docs/examples/toolbox"
-KEYS = "ref class new args map set float other raised accident message trace missing watched printed alias fields"
-KEYS += " events want scripted classes errors reached spent name methods"
-WORDS = [*KEYS.split(), "Die", "Die.roll", "exit", "line", "value", "end", "nan"]
+KEYS = "is value object number type classes abilities dict set tuple float int constant too_large opaque lineage kind"
+KEYS += " message trace file line stdout arguments exposed fields events want ending replies owners errors reached name"
+KINDS = "Returned Observed Raised Mishap Missing Unfit Exhausted FieldList Replies Packing CallBack Recorded Scripted"
+WORDS = [*KEYS.split(), *KINDS.split(), "Die", "Die.roll", "exit", "end", "nan"]
 
 
 def any_data(chance, depth=3):
@@ -43,13 +44,17 @@ def spoiled(chance, reply):
 
 def test_any_reply_of_a_worker_gives_a_verdict(monkeypatch):
     """A real worker runs; one of its replies is changed, as student code that wrote to the pipe could do."""
-    chance, real, countdown = random.Random(0), Worker.decode, [0]
+    chance, real, countdown = random.Random(0), Process.receive, [0]
 
-    def decode(self, line):
-        countdown[0] -= 1
-        return spoiled(chance, real(self, line)) if countdown[0] == 0 else real(self, line)
+    def receive(self, seconds):
+        line = real(self, seconds)
+        is_before_student_code = line.startswith(b"[") or b"Loaded" in line
+        countdown[0] -= not is_before_student_code
+        if countdown[0] or is_before_student_code:
+            return line
+        return json.dumps(spoiled(chance, json.loads(line))).encode()
 
-    monkeypatch.setattr(Worker, "decode", decode)
+    monkeypatch.setattr(Process, "receive", receive)
     files = edit(files_in(TOOLBOX, "python"), "    values[:] =", "    1 / 0\n    values[:] =")
     for _ in range(int(os.environ.get("FORGED_REPLIES", "100"))):
         countdown[0], item = chance.randint(1, 9), chance.choice(["mean", "double-all", "count-down", "die", "game"])

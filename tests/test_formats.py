@@ -4,15 +4,16 @@ import json
 import shutil
 
 import pytest
-from support import ROOT, files_in, grade, write
+from support import ROOT, edit, files_in, grade, run, write
 
 from grader import api
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants
+from grader.audit.waivers import read_waivers
 from grader.checks.cases import read_cases
 from grader.classroom.overrides import overridden, read_overrides
 from grader.handout.selfcheck import find_work
-from grader.mutation.mutants import read_waivers
+from grader.judge.recordings import SolutionCalls
 
 SAMPLES = ROOT / "tests/samples/format-1"
 
@@ -59,3 +60,23 @@ def test_a_newer_format_is_refused_with_advice(tmp_path):
     for read in (lambda: load_assignment(folder), lambda: read_cases(assignment), lambda: api.Result.from_json(newer)):
         with pytest.raises(api.InputError, match=r"[Uu]pgrade propgrade"):
             read()
+
+
+def test_cases_of_the_first_release_are_kept_and_then_guarded_better(tmp_path):
+    folder = shutil.copytree(SAMPLES / "toolbox", tmp_path / "toolbox")
+
+    def saved():
+        return {name: each.cases for name, each in read_cases(load_assignment(folder)).items()}
+
+    before = saved()
+    assert grade(files_in(folder, "python"), folder).total == 12
+    assert "is up to date" in run("cases", folder).stdout
+    assert saved() == before
+    write(folder, edit({"checks.py": (folder / "checks.py").read_text()}, '"é"]), max_size=6', '"é"]), min_size=6'))
+    run("cases", folder)
+    assert [name for name in before if saved()[name] != before[name]] == ["counts_each_word"]
+
+
+def test_the_solutions_calls():
+    calls = SolutionCalls.read(SAMPLES / "calls")
+    assert b"Basket.add" in calls.batch(calls.recordings["python"]["total_is_the_sum"].batch)

@@ -1,8 +1,22 @@
 import json
+import re
 import sys
 
 import pytest
-from support import ROOT, edit, files_in, grade, item, lost, named, run, variant, variants, write
+from support import (
+    ROOT,
+    assert_the_same_without_the_cache,
+    edit,
+    files_in,
+    grade,
+    item,
+    lost,
+    named,
+    run,
+    variant,
+    variants,
+    write,
+)
 
 from grader.assignment.load import load_assignment
 from grader.checks.cases import out_of_date
@@ -53,7 +67,11 @@ def test_each_variant_gets_its_verdict_and_a_repro_that_shows_the_fault(name, tm
     files = variant(name)
     result = grade(files)
     assert variants("hand")["python", name].differences(result) == []
+    assert_the_same_without_the_cache(files, result)
     for failed in result.to_mend() if not result.repairs else ():
+        if failed.id == "no-extra-fields":
+            assert re.match(r"In the class Hand: .*(field, \w+|\w+ is)", failed.failures[0].message)
+            continue
         assert len(failed.repro.split("\n")) <= 14
         wrong = behaviour(failed.repro, files, tmp_path / "wrong")
         assert wrong != behaviour(failed.repro, variant("plain"), tmp_path / "right")

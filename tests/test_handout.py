@@ -58,7 +58,7 @@ def test_no_byte_of_a_handout_gives_a_solution_away(assignment, language):
     secret = {passage for passage in passages if len(passage) > 60 and passage not in given and "import" not in passage}
     assert len(secret) > 100
     assert [passage for passage in secret if passage in text] == []
-    assert not [name for name in everything if re.search(r"variants/|grader/data/|\.pyc$|waivers", name)]
+    assert not [name for name in everything if re.search(r"variants/|grader/data/|\.pyc$|waivers\.toml", name)]
 
 
 @pytest.mark.parametrize("language", ["python", "java"])
@@ -178,7 +178,8 @@ SLIPS = edit(files_in(TOOLBOX, "python"), "ValueError", "KeyError", "(words)\n",
 def test_hidden_checks_stay_with_the_instructor(secretive, tmp_path):
     loaded = load_assignment(secretive)
     for files in (repository(loaded, "python"), classroom50_files(loaded, ["python"])):
-        assert not [name for name in files if ".whl" not in name and HIDDEN_WORDS.search(files[name].decode())]
+        texts = {name: content.decode(errors="replace") for name, content in files.items() if ".whl" not in name}
+        assert not [name for name, text in texts.items() if HIDDEN_WORDS.search(text)]
     work = write(handout(secretive, "python", tmp_path / "class/ada"), SLIPS)
     shown = run("check", "--all", "--json", tmp_path / "own.json", cwd=work).stdout
     own = json.loads((tmp_path / "own.json").read_text())

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import COUNT, RIGHT, grade, refusal, variant, write, write_zip
+from support import COUNT, RIGHT, grade, grader_for, refusal, variant, write, write_zip
 
 from grader import api
 from grader.assignment.load import load_assignment
@@ -79,8 +79,10 @@ def test_half_a_character_is_never_read_as_a_backslash(tmp_path, word, encoding)
     ],
 )
 def test_the_rule_for_choosing_a_file(tmp_path, files, chosen, noted):
-    selection = select(read_upload(write_zip(tmp_path / "upload.zip", files)), load_assignment("hand"))
-    assert selection.classes["Hand"].path == chosen
+    selection = select(
+        read_upload(write_zip(tmp_path / "upload.zip", files)), load_assignment("hand"), grader_for("hand").languages
+    )
+    assert selection.places["Hand"].path == chosen
     assert [chosen in note.text for note in selection.notes] == [True] * noted
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import (
     ROOT,
+    assert_the_same_without_the_cache,
     edit,
     files_in,
     grade,
@@ -30,13 +31,19 @@ def in_high_card(code):
     return edit(PLAIN, "int best = 0;", f"int best = 0; if (best == 0) {{ {code} }}")
 
 
+def ends_in_a_comment(repro):
+    return repro.rpartition("\n")[2].startswith("//")
+
+
 def behaviours(repros, files, folder):
     return java_behaviours(repros, files | {"Card.java": files_in("reference/hand", "java")["Card.java"]}, folder)
 
 
 @pytest.mark.parametrize("name", [name for language, name in variants("hand") if language == "java"])
 def test_each_variant_gets_its_verdict(name):
-    assert variants("hand")["java", name].differences(grade(variant(name, "java"))) == []
+    result = grade(variant(name, "java"))
+    assert variants("hand")["java", name].differences(result) == []
+    assert_the_same_without_the_cache(variant(name, "java"), result)
 
 
 @pytest.mark.parametrize(
@@ -49,9 +56,10 @@ def test_each_variant_gets_its_verdict(name):
     ids=["methods", "private-fields", "no-constructor"],
 )
 def test_repros_compile_and_show_the_fault(files, tmp_path):
-    repros = [failed.repro for failed in grade(files).to_mend()]
+    # A repro that ends in a comment leads up to a private field, which no program can print.
+    repros = [failed.repro for failed in grade(files).to_mend() if failed.repro and not ends_in_a_comment(failed.repro)]
     wrong, right = behaviours(repros, files, tmp_path / "wrong"), behaviours(repros, PLAIN, tmp_path / "right")
-    assert len(repros) == len(wrong) >= 2
+    assert len(repros) == len(wrong) >= 1
     assert all(a != b for a, b in zip(wrong, right, strict=True))
 
 

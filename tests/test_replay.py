@@ -2,12 +2,15 @@ import json
 import os
 import shutil
 
-from support import COUNT, edit, files_in, grade, grader_for, run, variant, write
+import pytest
+from support import COUNT, ROOT, edit, grade, grader_for, lab, run, variant, write
 
+from grader import api
 from grader.assignment.load import load_assignment
 from grader.cache import cache_folder, read_cached
 from grader.judge.plan import Plan
-from grader.session.connection import Worker
+from grader.judge.recordings import SolutionCalls
+from grader.sandbox.process import Process
 
 TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
 
@@ -24,13 +27,87 @@ def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["hand.py", "r.json", "work"]
 
 
-def test_a_warm_cache_replaces_round_trips_with_one_batch_a_check(monkeypatch):
-    grade(variant("plain"))
-    requests = []
-    ask = Worker.ask_raw
-    monkeypatch.setattr(Worker, "ask_raw", lambda self, *arguments: requests.append(1) or ask(self, *arguments))
-    assert grade(files_in("reference/hand", "python")).total == 115
-    assert len(requests) < 5 * len(grader_for("hand").plan.checks)
+def round_trips(monkeypatch, files, assignment="hand"):
+    requests, send = [], Process.send
+    with monkeypatch.context() as patch:
+        patch.setattr(Process, "send", lambda self, line: requests.append(1) or send(self, line))
+        return grade(files, assignment).total, len(requests)
+
+
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_the_solutions_calls_make_one_batch_a_check_even_with_an_empty_cache(language, monkeypatch, tmp_path):
+    grade(variant("plain", language), only=["constructor"])  # The compiler is now running, whatever the cache.
+    monkeypatch.setenv("PROPGRADE_CACHE", str(tmp_path))
+    total, requests = round_trips(monkeypatch, variant("plain", language))
+    assert (total, requests < 5 * len(grader_for("hand").plan.checks)) == (115, True)
+
+
+def test_a_fault_in_a_method_that_sets_up_every_case_is_run_live_only_once(monkeypatch, tmp_path):
+    files = edit(variant("plain"), "        self.num_cards += 1\n", "")
+    monkeypatch.setenv("PROPGRADE_CACHE", str(tmp_path))
+    first, second = round_trips(monkeypatch, files), round_trips(monkeypatch, files)
+    assert first[0] == second[0]
+    assert first[1] > 10_000 > 10 * second[1]
+
+
+def test_a_remembered_pass_depends_on_the_message_of_an_exception(tmp_path):
+    checks = """
+        @check("all")
+        def says_why(student):
+            "It says why"
+            assert "negative" in attempt(student.root, -1).failure.message
+        """
+    right = "def root(x):\n    raise ValueError('negative')\n"
+    lab(tmp_path, 'functions = ["root(x: int) -> int"]', checks, {"python/lab.py": right})
+    assert run("cases", tmp_path).returncode == 0
+    assert [grade({"lab.py": right.replace("negative", word)}, tmp_path).total for word in ("negative", "no")] == [1, 0]
+
+
+@pytest.mark.parametrize("path", ["lab/want.txt", "lab/data/.want", "elsewhere/want.txt"])
+def test_a_remembered_pass_depends_on_each_file_that_a_check_reads(path, tmp_path):
+    checks = f"""
+        @check("all")
+        def agrees(student):
+            "It agrees with the file"
+            expect(student.f(), int(open({str(tmp_path / path)!r}).read()))
+        """
+    solution = "def f(): return 1"
+    lab(tmp_path / "lab", 'functions = ["f() -> int"]', checks, {"python/lab.py": solution})
+    totals = []
+    for answer in "112":
+        write(tmp_path, {path: answer})
+        totals.append(api.grade(write(tmp_path / "work", {"lab.py": solution}), tmp_path / "lab").total)
+    assert totals == [1, 1, 0]
+    assert ("outside the assignment's folder" in run("cases", tmp_path / "lab").stderr) == path.startswith("elsewhere")
+
+
+def test_the_calls_of_another_assignment_or_a_damaged_file_change_nothing(tmp_path):
+    folder = shutil.copytree(ROOT / "docs/examples/basket", tmp_path / "basket")
+    work = write(tmp_path / "work", variant("keeps-last-price", assignment=folder))
+    wanted = api.grade(work, folder, cache=False).items
+    calls = SolutionCalls.read(folder)
+    first, second = calls.recordings["python"].values()
+    first.batch, second.batch, second.needs = second.batch, first.batch, {"gone": 1}
+    for content in (calls.to_bytes(), calls.to_bytes()[:-9], b"\xc1"):
+        write(folder, {"calls.bin": content})
+        assert api.grade(work, folder).items == wanted
+
+
+def test_code_that_answers_differently_each_time_is_judged_on_one_run(tmp_path):
+    checks = """
+        @check("all")
+        def follows(student):
+            "The second call depends on the first"
+            first = student.pick()
+            student.pick()
+            expect(student.is_last(first), False)
+        """
+    right = "def pick(seen=[]):\n    global last\n    seen.append(1)\n    last = len(seen)\n    return last\n"
+    right += "def is_last(n): return n == last\n"
+    lab(tmp_path, 'functions = ["pick() -> int", "is_last(n: int) -> bool"]', checks, {"python/lab.py": right})
+    run("cases", tmp_path)
+    by_chance = right.replace("len(seen)", "__import__('random').getrandbits(60)")
+    assert grade({"lab.py": by_chance}, tmp_path).total == 1
 
 
 def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):

@@ -140,7 +140,8 @@ def test_each_java_fault_has_a_repro_that_shows_it(java_result, tmp_path):
         ("tuple", "print(bounds([0]))  # bounds must return tuple[int, int]."),
         ("million", "print(last_index(list(range(1_000_000)) + [7], 7))  # expected 1000000, got 7"),
         ("function-in", "print(keep(lambda n: n > 2, [1, 2, 3]))  # expected [3], got [1, 2]"),
-        ("generator", "iterator = evens(2)\nprint([next(iterator) for _ in range(3)])  # expected [2, 4, 6], got [2, 3, 4]"),
+        ("generator", "iterator = evens(2)\nprint([next(iterator) for _ in range(3)])"
+                      "  # expected [2, 4, 6], got [2, 3, 4]"),
         ("order", "money = Money(5)\nmoney2 = Money(5)\nprint(money2 < money)  # expected False, got True"),
         ("enum", "print(other(Size.SMALL))  # expected Size.LARGE, got Size.SMALL"),
     ],

@@ -55,7 +55,8 @@ def describe(reason: Failed, calls: Sequence[Call], spelling: Spelling) -> Told:
     try:
         return replace(told, repro=dialect.program(calls, remark, gathered))
     except Unwritable:
-        return replace(told, message=f"{told.message} {spelling.language.dialect(spelling).in_words(calls)}")
+        what_ran = spelling.language.dialect(spelling).in_words(calls)
+        return replace(told, message=f"{told.message.removesuffix('.')}. {what_ran}")
 
 
 def _name(call: Call) -> str:

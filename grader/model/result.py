@@ -12,7 +12,7 @@ from grader.model.errors import InputError
 FORMAT = 1
 Status = Literal["passed", "failed", "review", "error"]
 Number = int | float
-ITEM_PLACES = 6
+ITEM_PLACES = 4
 """An item keeps the decimals that its author wrote, so that 3.333, 3.333 and 3.334 make 10. Sums have two."""
 
 
