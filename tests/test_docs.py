@@ -14,7 +14,9 @@ EXPORT = "Student,ID,Section,Lab 3 (77)\nPoints Possible,,,20\nAda,40117,A,\nBao
 
 def apply(path, kind, text):
     if kind != "diff":
-        path.write_text(path.read_text() + text)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a") as file:
+            file.write(text)
         return
     old, new = ("".join(line[1:] for line in text.splitlines(True) if line[0] == sign) for sign in "-+")
     assert path.read_text().count(old) == 1
