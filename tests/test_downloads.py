@@ -198,7 +198,7 @@ DUE = "2031-03-08 23:59 America/New_York"
     [
         (datetime(2031, 3, 8, 23, 59), False, {}, 0, "read as America/New_York"),
         (datetime(2031, 3, 9, 5, 0, tzinfo=UTC), False, {}, 10, ""),
-        (datetime(2031, 3, 10, 0, 30), False, {}, 10, "no zone"),  # The clocks went forward that night.
+        (datetime(2031, 3, 10, 0, 30), False, {}, 20, "no zone"),  # The clocks went forward that night.
         (datetime(2031, 3, 20), False, {"max_late_penalty": 25}, 25, "no zone"),
         (datetime(2031, 3, 20), False, {"extensions": {"ADA": "2031-03-21T00:00Z"}}, 0, "no zone"),
         (None, True, {}, 10, "counted as one day"),

@@ -1,7 +1,6 @@
 """What lateness costs, from whatever a download says about time."""
 
-import math
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 from grader.model.classroom import Enrolled
 from grader.model.result import Penalty, exact, number
@@ -19,9 +18,7 @@ def late_penalty(enrolled: Enrolled, policy: Policy) -> tuple[list[Penalty], str
         return [], "No late penalty is set, so lateness cost nothing." if due or enrolled.flagged_late else ""
     if submitted and due:
         assumed = "" if submitted.tzinfo else f"The download's times have no zone, and were read as {due.tzinfo}."
-        # In UTC, because two times in one zone are subtracted by the clock on the wall.
-        late_by = submitted.replace(tzinfo=submitted.tzinfo or due.tzinfo).astimezone(UTC) - due.astimezone(UTC)
-        days = math.ceil(late_by / timedelta(days=1))
+        days = _days_late(submitted.replace(tzinfo=submitted.tzinfo or due.tzinfo), due)
         reason = f"Late by {'up to a day' if days == 1 else f'up to {days} days'}; it was due {due:%Y-%m-%d %H:%M %Z}"
     elif submitted:
         return [], "No due time is set, so nobody was counted late."
@@ -35,3 +32,12 @@ def late_penalty(enrolled: Enrolled, policy: Policy) -> tuple[list[Penalty], str
     points = exact(policy.late_penalty) * days
     points = points if policy.max_late_penalty is None else min(points, exact(policy.max_late_penalty))
     return [Penalty("late", reason, number(points))] if points > 0 else [], assumed
+
+
+def _days_late(submitted: datetime, due: datetime) -> int:
+    """Each day ends at the due time on the clock, so one in which the clocks change has 23 or 25 hours."""
+    instant = submitted.astimezone(UTC).replace(microsecond=0)
+    days = max((instant - due).days - 1, 0)
+    while instant > (due + timedelta(days=days)).astimezone(UTC):  # Adding days to a time keeps its clock reading.
+        days += 1
+    return days
