@@ -33,13 +33,7 @@ def on_cluster(
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
     with client:
-        try:
-            client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS_SECONDS)
-            versions = set(client.run(engine_digest).values())
-        except (OSError, ImportError) as error:
-            raise InputError(f"The cluster at {address} has no worker with propgrade installed: {error}") from None
-        if versions != {engine_digest()}:
-            raise InputError("The cluster has another version of propgrade, which could grade differently.")
+        _check_installations(client, address)
         folder = setup.assignment.folder
         files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
         # The result of a task, unlike scattered data, is made again when the worker that held it is lost.
@@ -58,12 +52,38 @@ def on_cluster(
                 future = next(finished)
                 if future.cancelled():
                     raise InputError(f"The scheduler at {address} was lost. Run the same command to carry on.")
-                lost = isinstance(future.exception(), distributed.KilledWorker)
+                failure = future.exception()
+                lost = isinstance(failure, distributed.KilledWorker)
+                if failure and not lost:
+                    _check_installations(client, address)  # A worker may have joined since the start.
                 yield running.pop(future), None if lost else future.result()
         finally:
             if client.status == "running":
                 client.cancel(list(running))
                 client.run(_release, client.id, on_error="ignore")
+
+
+def _check_installations(client: Any, address: str) -> None:
+    """The scheduler runs no task, but it unpacks each one, so it needs the package as the workers do."""
+    _check_installation(f"The scheduler at {address}", lambda: [client.run_on_scheduler(engine_digest)])
+    try:
+        client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS_SECONDS)
+    except OSError:
+        raise InputError(f"The cluster at {address} has no worker. Start one with: dask worker {address}") from None
+    _check_installation(f"A worker of the cluster at {address}", lambda: client.run(engine_digest).values())
+
+
+def _check_installation(machine: str, ask_for_digests: Callable[[], Iterable[str]]) -> None:
+    advice = 'Install this version there, with pip install ".[dask]" in the project\'s folder, and start it again.'
+    try:
+        digests = set(ask_for_digests())
+    except OSError as error:
+        raise InputError(f"{machine} stopped answering: {error}") from None
+    except Exception as error:  # Dask hands a worker's ImportError on as a plain Exception.
+        cause = str(error).strip().rpartition("\n")[2]
+        raise InputError(f"{machine} cannot import propgrade: {cause}. {advice}") from None
+    if digests - {engine_digest()}:
+        raise InputError(f"{machine} has another version of propgrade, which could grade differently. {advice}")
 
 
 def _run(task: Callable[[Grader, Job], Product], package: tuple[Setup, dict[str, bytes], str], job: Job) -> Product:
