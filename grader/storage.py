@@ -10,6 +10,8 @@ from pathlib import Path
 from grader.model.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
+PARTIAL_FILES = f".{'[0-9a-f]' * 12}.partial"
+"""A glob for what `write_atomically` leaves behind when its process is killed."""
 
 
 def digest(parts: Iterable[str | bytes]) -> str:

@@ -149,6 +149,70 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_
     assert not differences(tmp_path / "out", unbroken / "out")
 
 
+WITHOUT_THE_PACKAGE = """
+import asyncio, sys
+from distributed import Scheduler, Worker
+
+sys.modules["grader"] = None  # Importing it now fails, as it does where it is not installed.
+
+async def serve():
+    local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    async with Worker(sys.argv[1], **local) if sys.argv[1:] else Scheduler(port=0, **local) as server:
+        print(server.address, flush=True)
+        await server.finished()
+
+asyncio.run(serve())
+"""
+
+
+@pytest.mark.parametrize("lacking", ["The scheduler", "A worker"])
+def test_a_cluster_without_the_package_gets_advice(tmp_path, lacking):
+    from distributed import LocalCluster
+
+    download = write(tmp_path / "class", {"ada/count.py": RIGHT})
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50) as cluster:
+        joins = [cluster.scheduler_address] if lacking == "A worker" else []
+        command = [sys.executable, "-c", WITHOUT_THE_PACKAGE, *joins]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=tmp_path) as server:
+            try:
+                own = server.stdout.readline().strip()
+                said = refusal(
+                    "class", download, "-a", COUNT, "--out", tmp_path / "out", "--scheduler", [*joins, own][0]
+                )
+            finally:
+                server.kill()
+    assert said.startswith(f"Error: {lacking}")
+    assert ("cannot import propgrade" in said, "pip install" in said, said.count("\n")) == (True, True, 1)
+
+
+def test_the_wrong_assignment_is_pointed_out_and_makes_way(tmp_path, page):
+    download, out = write(tmp_path / "class", {"ada/count.py": RIGHT, "bao/count.py": WRONG}), tmp_path / "out"
+    warning = "2 of 2 uploads have little or nothing to grade for hand. Is it the wrong assignment"
+    assert f"WARNING: {warning}" in grade_class(download, out, assignment="hand")
+    page.goto((out / "index.html").as_uri())
+    assert warning in page.get_by_role("alert").inner_text()
+    assert run("override", out, "ada", "high-card", "1").returncode == 0
+    assert "with overrides" in refusal("class", download, "-a", COUNT, "--out", out)
+    assert run("override", out, "ada", "high-card", "--remove").returncode == 0
+    said = grade_class(download, out)
+    assert ("WARNING" in said, "moved" in said, totals_in(out)) == (False, False, {"ada": 14, "bao": 6})
+    # One wrong download does not give away the results of the right one.
+    assert "WARNING" in grade_class(write(tmp_path / "other", {"cy/a.py": "x = 1", "di/a.py": "x = 2"}), out)
+    assert "holds the results of count" in refusal("class", download, "-a", "hand", "--out", out)
+
+
+def test_the_wrong_year_is_pointed_out(tmp_path):
+    days = {"ada": 13, "bao": 14, "cy": 15}
+    uploads = {f"Lab_{name}_attempt_2031-02-{day}-23-59-30_count.py": RIGHT for name, day in days.items()}
+    download, out = write_zip(tmp_path / "d.zip", uploads), tmp_path / "out"
+    said = grade_class(download, out, "--late-penalty", "1", "--due", "2030-02-14 11:59 PM UTC")
+    for view in (said, (out / "index.html").read_text()):
+        assert "Most students are late: 3 of 3" in view
+        assert "2030-02-14 23:59 UTC, and the first late upload is of 2031-02-13" in view
+    assert "WARNING" not in grade_class(download, out, "--late-penalty", "1", "--due", "2031-02-14 11:59 PM UTC")
+    assert totals_in(out) == {"ada": 14, "bao": 14, "cy": 13}
+
+
 def test_no_upload_stops_the_run_and_each_has_a_row(tmp_path):
     files = {
         "right/count.py": RIGHT,

@@ -5,7 +5,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+from grader.classroom.alarms import looks_like_the_wrong_assignment
 from grader.classroom.folder import ClassFolder, ClassRun
+from grader.classroom.overrides import read_overrides
 from grader.classroom.publish import Publisher
 from grader.grading.grader import Grader
 from grader.grading.pool import Setup, in_parallel
@@ -55,8 +59,12 @@ def grade_download(
     folder = ClassFolder(out)
     plan = Plan(setup.assignment, setup.cache)  # A fault in the checks is told once, here, not once for each student.
     with folder.locked(on_wait):
-        run = _new_run(download, setup, options, folder)
+        last = folder.last_run()
+        run = _new_run(download, setup, options, folder, last)
         publisher = Publisher(folder, run)
+        if last:
+            publisher.note_worths(last)
+        folder.keep_copies(run)
         folder.keep_run(run)
 
         def done(result: Result, new: bool = True) -> None:
@@ -85,12 +93,12 @@ def grade_download(
         return publisher.finish(count)
 
 
-def _new_run(download: Download, setup: Setup, options: ClassOptions, folder: ClassFolder) -> ClassRun:
-    assignment, last = setup.assignment, folder.last_run()
+def _new_run(
+    download: Download, setup: Setup, options: ClassOptions, folder: ClassFolder, last: ClassRun | None
+) -> ClassRun:
+    assignment = setup.assignment
     if last and last.assignment != assignment.id:
-        raise InputError(
-            f"{folder.path} holds the results of {last.assignment}. Give another folder for {assignment.id}."
-        )
+        last = _make_way(folder, last, assignment.id)
     if (options.gradebook is None) != (options.column is None):
         raise InputError("--gradebook and --column go together: the export, and the name of the column to fill.")
     if options.overrides and not options.overrides.is_file():
@@ -116,7 +124,22 @@ def _new_run(download: Download, setup: Setup, options: ClassOptions, folder: Cl
         reveal_hidden=options.reveal_hidden,
         first_seen=last.first_seen if last else {},
         totals=last.totals if last else {},
+        first_worth=last.first_worth if last else {},
+        gradebooks=last.gradebooks if last else [],
     )
+
+
+def _make_way(folder: ClassFolder, last: ClassRun, assignment: str) -> ClassRun:
+    """What carries over to another assignment. Only a run that was a slip makes way for one."""
+    holds = f"{folder.path} holds the results of {last.assignment}"
+    if not looks_like_the_wrong_assignment(folder.all_graded(last.assignment)):
+        raise InputError(f"{holds}. Give another folder for {assignment}.")
+    overrides = folder.overrides_path(last)
+    if last.first_seen and read_overrides(overrides, last.items):
+        raise InputError(
+            f"{holds}, with overrides in {overrides}. Remove them, or give another folder for {assignment}."
+        )
+    return msgspec.structs.replace(last, first_seen={}, first_worth={}, totals={})
 
 
 def _read(upload: Upload) -> Submission | Note:

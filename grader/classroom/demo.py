@@ -4,15 +4,18 @@ import io
 import itertools
 import random
 import zipfile
+from pathlib import Path
 
 from grader.assignment.variants import Variant, load_variants
 from grader.languages.base import language_class
 from grader.model.errors import InputError
 from grader.model.mistakes import COMMON
 from grader.model.spec import Assignment
+from grader.report.ours import names_in_zip
 
 _FIRST_NAMES = ("Ada", "Bao", "Cleo", "Dev", "Esi", "Finn", "Gül", "Hugo", "Ines", "Jun")
 _LAST_NAMES = ("Example", "Sample", "Madeup")
+_NAMES = [f"{first} {last}" for last in _LAST_NAMES for first in _FIRST_NAMES]
 
 
 def invented_download(assignment: Assignment, size: int) -> bytes:
@@ -26,7 +29,7 @@ def invented_download(assignment: Assignment, size: int) -> bytes:
     weights = [10 if v.mistakes & common else 3 if not v.loses and not v.repaired else 0.7 for v in variants]
     chosen = chance.choices(variants, weights, k=size)
     chosen[:1] = [variant for variant in variants if variant.repaired][-1:] or chosen[:1]
-    names = itertools.cycle(f"{first} {last}" for last in _LAST_NAMES for first in _FIRST_NAMES)
+    names = itertools.cycle(_NAMES)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (variant, name) in enumerate(zip(chosen, names, strict=False)):
@@ -38,6 +41,11 @@ def invented_download(assignment: Assignment, size: int) -> bytes:
             for path, text in files.items():
                 archive.writestr(f"{name}_{1001 + number}_assignsubmission_file/{path}", text)
     return content.getvalue()
+
+
+def is_invented(download: Path) -> bool:
+    students = {name.partition("_")[0] for name in names_in_zip(download)}
+    return bool(students) and students <= set(_NAMES)
 
 
 def _with_mistakes(variant: Variant, others: list[Variant]) -> dict[str, str]:

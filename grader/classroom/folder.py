@@ -11,10 +11,11 @@ import msgspec
 from msgspec import Struct
 
 from grader.model.classroom import Enrolled
-from grader.model.errors import InputError
+from grader.model.errors import InputError, NotOurFile
 from grader.model.result import Result
 from grader.model.spec import Item, Policy
-from grader.storage import digest, read_checked, write_checked
+from grader.report.ours import may_replace
+from grader.storage import PARTIAL_FILES, digest, read_checked, write_atomically, write_checked
 
 FORMAT = 1
 _SAFE_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w@ .,+-]{0,60}\w)?")
@@ -40,6 +41,14 @@ class ClassRun(Struct, kw_only=True):
     """For an override that was written by hand, the upload that it was first applied to."""
     totals: dict[str, str] = {}
     """As of the last run that finished, so that one that was stopped hides no move."""
+    first_worth: dict[str, float] = {}
+    """For an override that does not say so itself, what its item was worth when it was first applied."""
+    gradebooks: list[str] | None = None
+    """Digests of the gradebooks written here, which nothing else tells from an export. The first release kept none."""
+
+    @property
+    def gradebook_name(self) -> str | None:
+        return f"gradebook{Path(self.gradebook).suffix}" if self.gradebook else None
 
 
 def file_names(ids: Sequence[str]) -> dict[str, str]:
@@ -71,7 +80,7 @@ class ClassFolder:
             on_wait()
             lock.acquire()
         try:
-            for leftover in (*self.path.glob(".*.partial"), *self.path.glob("*/.*.partial")):
+            for leftover in (*self.path.glob(PARTIAL_FILES), *self.path.glob(f"*/{PARTIAL_FILES}")):
                 leftover.unlink()
             yield
         finally:
@@ -91,6 +100,11 @@ class ClassFolder:
         content = read_checked(self._state / digest([student]))
         return Result.from_json(content) if content else None
 
+    def all_graded(self, assignment: str) -> list[Result]:
+        """Those of earlier downloads too."""
+        contents = filter(None, map(read_checked, self._state.glob("[0-9a-f]" * 64)))
+        return [result for result in map(Result.from_json, contents) if result.assignment == assignment]
+
     def keep_graded(self, result: Result) -> None:
         write_checked(self._state / digest([result.student.id]), msgspec.json.encode(result))
 
@@ -98,7 +112,52 @@ class ClassFolder:
         content = read_checked(self._state / "run")
         if content and msgspec.json.decode(content).get("format", FORMAT) > FORMAT:
             raise InputError(f"{self.path} was written by a newer propgrade. Upgrade to use it.")
-        return msgspec.json.decode(content, type=ClassRun) if content else None
+        run = msgspec.json.decode(content, type=ClassRun) if content else None
+        if run and run.gradebooks is None:
+            run.gradebooks = [digest([path.read_bytes()]) for path in self._unrecorded_gradebooks(run)]
+        return run
+
+    def _unrecorded_gradebooks(self, run: ClassRun) -> list[Path]:
+        """Those of the first release: the one of its last run, and one that its dashboard puts down to a run before."""
+        dashboard = self.path / "index.html"
+        said = dashboard.read_text("utf-8", "replace") if dashboard.is_file() else ""
+        return [
+            path
+            for path in self.path.glob("gradebook*")
+            if path.is_file() and (path.name == run.gradebook_name or f"{path.name} is from an earlier run" in said)
+        ]
 
     def keep_run(self, run: ClassRun) -> None:
         write_checked(self._state / "run", msgspec.json.encode(run))
+
+    def own_gradebooks(self, run: ClassRun) -> list[str]:
+        paths = filter(Path.is_file, sorted(self.path.glob("gradebook*")))
+        return [path.name for path in paths if digest([path.read_bytes()]) in (run.gradebooks or ())]
+
+    def refuse_to_replace_others(self, run: ClassRun) -> None:
+        """Stop if the run would write over a file that is not ours."""
+        paths = [self.path / "index.html", self.path / "grades.csv"]
+        for student, name in file_names([enrolled.student.id for enrolled in run.students]).items():
+            # The files of a student who was graded here are ours even if they are damaged past recognition.
+            if not (self._state / digest([student])).exists():
+                paths += [self.result_path(name), self.report_path(name)]
+        for path in paths:
+            if not may_replace(path):
+                raise NotOurFile(path, "give another folder for the results")
+        gradebook = run.gradebook_name
+        if gradebook and (self.path / gradebook).is_file() and gradebook not in self.own_gradebooks(run):
+            raise InputError(
+                f"{self.path / gradebook} was changed or was not written by propgrade, so it was left alone."
+                " Move it, or delete it, and run the command again."
+            )
+
+    def copy_of(self, table: str) -> Path:
+        """Where the export or roster of that path is kept, so that an override does not need the original."""
+        return self._state / f"copy-{digest([table])[:12]}{Path(table).suffix}"
+
+    def keep_copies(self, run: ClassRun) -> None:
+        copies = {self.copy_of(table): Path(table) for table in (run.gradebook, run.roster) if table}
+        for copy, original in copies.items():
+            write_atomically(copy, original.read_bytes())
+        for unused in set(self._state.glob("copy-*")) - copies.keys():
+            unused.unlink()

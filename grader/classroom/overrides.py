@@ -1,19 +1,17 @@
 """The instructor's own points for an item, kept in a plain file."""
 
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from grader.assignment.toml import TomlFile
-from grader.model.errors import InputError
 from grader.model.result import ITEM_PLACES, ItemResult, Override, Result, exact, number
 from grader.model.spec import Item, Points
 from grader.model.wording import no_such_item
-from grader.storage import write_atomically
+from grader.storage import digest
 
 FORMAT = 1
 
@@ -25,10 +23,16 @@ class OverrideEntry(Struct, frozen=True, forbid_unknown_fields=True):
     comment: str = ""
     submission: str = ""
     """The start of the digest of the upload that it was made for."""
+    out_of: Points | UnsetType = UNSET
+    """What the item was worth then. Unset, it is not encoded, so an entry without it keeps its digest."""
 
     @property
     def key(self) -> tuple[str, str]:
         return str(self.student), self.item
+
+    @property
+    def digest(self) -> str:
+        return digest([msgspec.json.encode(self)])
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -41,7 +45,10 @@ def problem_with(entry: OverrideEntry, items: Sequence[Item]) -> str | None:
     if entry.item not in most:
         return no_such_item(entry.item, most)
     if not 0 <= entry.points <= most[entry.item]:
-        return f"{entry.item} is worth 0 to {most[entry.item]:g} points, not {entry.points:g}."
+        problem = f"{entry.item} is worth 0 to {most[entry.item]:g} points, not {entry.points:g}."
+        if entry.out_of is UNSET or entry.out_of == most[entry.item]:
+            return problem
+        return f"{problem} It was worth {entry.out_of:g} when this override was set. Change its points and out_of."
     return None
 
 
@@ -61,34 +68,15 @@ def read_overrides(path: Path, items: Sequence[Item]) -> list[OverrideEntry]:
     return entries
 
 
-def write_override(path: Path, key: tuple[str, str], entry: OverrideEntry | None, items: Sequence[Item]) -> None:
-    """Set or remove one override. The rest of the file, comments included, stays as the instructor wrote it."""
-    keys = [old.key for old in read_overrides(path, items)]
-    head, *blocks = re.split(
-        r"(?m)^(?=[ \t]*\[\[)", path.read_text("utf-8-sig") if path.exists() else f"format = {FORMAT}\n"
-    )
-    if len(blocks) != len(keys) or (not blocks and re.search(r"(?m)^\s*overrides", head)):
-        raise InputError(f"{path} does not have one [[overrides]] table for each override. Edit it by hand.")
-    if key in keys:
-        place = keys.index(key)
-        blocks[place] = "".join(re.findall(r"(?m)^[ \t]*#.*\n", blocks[place]))
-    elif entry is None:
-        raise InputError(f"{path} has no override of {key[1]} for {key[0]}.")
-    text = "".join([head, *blocks]).rstrip() + "\n"
-    if entry:
-        values = msgspec.structs.asdict(entry) | {"points": number(exact(entry.points), ITEM_PLACES)}
-        lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items())
-        text += "\n[[overrides]]\n" + "".join(lines).replace("\x7f", " ")
-    write_atomically(path, text)
-
-
 def overridden(result: Result, entries: Sequence[OverrideEntry]) -> Result:
     by_item = {entry.item: entry for entry in entries}
 
     def settled(item: ItemResult, entry: OverrideEntry) -> ItemResult:
         points = number(exact(entry.points), ITEM_PLACES)
         older = not result.digests.submission.startswith(entry.submission)
-        override = Override(entry.comment, None if item.undecided else item.points, older)
+        worth = item.max_points if entry.out_of is UNSET else number(exact(entry.out_of), ITEM_PLACES)
+        graded_points = None if item.undecided else item.points
+        override = Override(entry.comment, graded_points, older, None if worth == item.max_points else worth)
         status = "passed" if points == item.max_points else "failed"
         return msgspec.structs.replace(item, status=status, points=points, override=override)
 

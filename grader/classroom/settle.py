@@ -3,18 +3,28 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.classroom.folder import ClassFolder
-from grader.classroom.overrides import OverrideEntry, problem_with, write_override
+from grader.classroom.folder import ClassFolder, ClassRun
+from grader.classroom.override_file import write_override
+from grader.classroom.overrides import OverrideEntry, problem_with, read_overrides
 from grader.classroom.publish import Publisher
 from grader.model.classroom import ClassReport
 from grader.model.errors import InputError
+from grader.model.result import ITEM_PLACES, Result, exact, number
 from grader.model.wording import nearest
 
 
 def set_override(
-    out: Path, student: str, item: str, points: float | None, comment: str, on_wait: Callable[[], None] = lambda: None
+    out: Path,
+    student: str,
+    item: str,
+    points: float | None,
+    comment: str | None,
+    on_wait: Callable[[], None] = lambda: None,
 ) -> ClassReport:
-    """Record an override, or with no points remove it, and bring every file of the class up to date."""
+    """Record an override, or with no points remove it, and bring every file of the class up to date.
+
+    With no comment, an override that is there already keeps its own.
+    """
     folder = ClassFolder(out)
     if folder.last_run() is None:
         raise InputError(f"{out} holds no graded class. Give the folder that grader class wrote.")
@@ -25,18 +35,34 @@ def set_override(
         if student not in ids:
             raise InputError(f'No student in {out} has the id "{student}". {nearest(student, ids[:2000])}'[:400])
         graded = {known: result for known in ids if (result := folder.graded(known))}
-        if len(graded) < len(ids):
+        if len(graded) < len(ids) or any(result.assignment != run.assignment for result in graded.values()):
             raise InputError(f"The grading in {out} is not finished. Run grader class again first.")
-        entry = (
-            None
-            if points is None
-            else OverrideEntry(student, item, points, comment, graded[student].digests.submission[:12])
-        )
-        if problem := entry and problem_with(entry, run.items):
-            raise InputError(problem)
-        publisher = Publisher(folder, run)  # A fault in the instructor's files is told before anything is saved.
-        write_override(folder.overrides_path(run), (student, item), entry, run.items)
+        values = None if points is None else _values(run, graded[student], item, points, comment)
+        # A fault in the instructor's files is told before anything is saved.
+        publisher = Publisher(folder, run, from_copies=True)
+        path = folder.overrides_path(run)
+        keys = [entry.key for entry in read_overrides(path, run.items)]
+        if (student, item) in keys:
+            write_override(path, keys.index((student, item)), values)
+        elif values:
+            write_override(path, None, {"student": student, "item": item, **values})
+        else:
+            raise InputError(f"{path} has no override of {item} for {student}.")
         publisher.load_overrides()
         for result in graded.values():
             publisher.add(result)
         return publisher.finish(0)
+
+
+def _values(run: ClassRun, graded: Result, item: str, points: float, comment: str | None) -> dict[str, object]:
+    """What to write in the override's table."""
+    if problem := problem_with(OverrideEntry(graded.student.id, item, points), run.items):
+        raise InputError(problem)
+    worth = next(each.points for each in run.items if each.id == item)
+    values = {
+        "points": number(exact(points), ITEM_PLACES),
+        "out_of": number(exact(worth), ITEM_PLACES),
+        "comment": comment,
+        "submission": graded.digests.submission[:12],
+    }
+    return {name: value for name, value in values.items() if value is not None}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grader.cli import options
-from grader.model.errors import InputError
+from grader.model.errors import InputError, NotOurFile
 
 if TYPE_CHECKING:
     from grader.model.classroom import ClassReport
@@ -90,7 +90,9 @@ def override(
     student: Annotated[str, Argument(help="The student's id.", show_default=False)],
     item: Annotated[str, Argument(help="The item's id.", show_default=False)],
     points: Annotated[float | None, Argument(help="The points to give.", show_default=False)] = None,
-    comment: Annotated[str, Option(help="Shown in the student's report.")] = "",
+    comment: Annotated[
+        str | None, Option(help="Shown in the student's report. An earlier one stays without it.")
+    ] = None,
     remove: Annotated[bool, Option("--remove", help="Go back to what the checks gave.")] = False,
 ) -> None:
     """Set one student's points for one item. It survives every regrade."""
@@ -108,10 +110,12 @@ def demo(
 ) -> None:
     """Grade an invented class, to see what propgrade does."""
     from grader.assignment.load import load_assignment
-    from grader.classroom.demo import invented_download
+    from grader.classroom.demo import invented_download, is_invented
     from grader.storage import write_atomically
 
     download = out / "invented-class.zip"
+    if download.is_file() and not is_invented(download):
+        raise NotOurFile(download, "give another folder")
     write_atomically(download, invented_download(load_assignment(assignment), students))
     grade_class(download, assignment, out, unreached=True)
 

@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from grader.model.errors import InputError
+from grader.model.errors import InputError, NotOurFile
 from grader.storage import write_atomically
 
 _ASSIGNMENT_HELP = "The name of a built-in assignment, or an assignment's folder."
@@ -35,10 +37,24 @@ def check_output(*paths: Path | None) -> None:
     for path in paths:
         if path and path.is_dir():
             raise InputError(f"{path} is a folder. Give the name of a file to write.")
+        if path and path.is_file() and not _is_own_stream(path):
+            from grader.report.ours import may_replace
+
+            if not may_replace(path):
+                raise NotOurFile(path, "give another name to write to")
 
 
-def write_output(path: Path, content: str) -> None:
-    if path.is_symlink() or (path.exists() and not path.is_file()):  # Such as /dev/stdout, which must not be replaced.
-        path.write_text(content, "utf-8")
+def write_output(path: Path, content: str | bytes) -> None:
+    check_output(path)  # Again, since a file may have been put there during the work.
+    if _is_own_stream(path) or (path.exists() and not path.is_file()):  # Such as a pipe, which must not be replaced.
+        with path.open("ab") as stream:
+            stream.write(content.encode(errors="replace") if isinstance(content, str) else content)
     else:
-        write_atomically(path, content)
+        write_atomically(path.resolve() if path.is_symlink() else path, content)
+
+
+def _is_own_stream(path: Path) -> bool:
+    """/dev/stdout looks like an ordinary file when the command's output goes to one."""
+    with suppress(OSError):
+        return path.is_symlink() and any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
+    return False

@@ -118,9 +118,8 @@ def gradescope(
     """Build the autograder zip for Gradescope."""
     from grader.assignment.load import load_assignment
     from grader.handout.bundles import gradescope_zip
-    from grader.storage import write_atomically
 
     options.check_output(out)
     loaded = load_assignment(assignment)
-    write_atomically(out, gradescope_zip(loaded, language or list(loaded.provided)))
+    options.write_output(out, gradescope_zip(loaded, language or list(loaded.provided)))
     print(f"Wrote {out}. It holds the hidden checks, so give it to Gradescope only.")

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from grader.model.result import Note, Person, Result
 
+WARNING = "WARNING: "
+"""Starts a warning in the terminal, and marks a remark on the gradebook as one."""
+
 
 class Enrolled(Struct, frozen=True):
     """What a download says about one student, besides their files."""
@@ -30,8 +33,12 @@ class ClassReport(Struct, frozen=True):
     strays: tuple[str, ...]
     """Files that belong to nobody."""
     remarks: tuple[str, ...]
-    """What was assumed, and what could not be matched."""
+    """What was assumed, and what was not used."""
     moved: tuple[tuple[Person, str, str], ...] = ()
     graded: int = 0
     gradebook: str | None = None
     """The name of the file that was written, if any."""
+    warnings: tuple[str, ...] = ()
+    """Why the whole run may be wrong."""
+    gradebook_remarks: tuple[str, ...] = ()
+    """What to know before importing the gradebook."""

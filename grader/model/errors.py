@@ -9,6 +9,13 @@ class UploadRefused(InputError):
     """An upload cannot be opened, or is past a limit."""
 
 
+class NotOurFile(InputError):
+    """Writing would replace a file that is someone else's."""
+
+    def __init__(self, path: object, otherwise: str) -> None:
+        super().__init__(f"{path} is not a file that propgrade wrote, so it was left alone. Move it, or {otherwise}.")
+
+
 class MissingTool(InputError):
     """This machine lacks a program that a submission needs."""
 

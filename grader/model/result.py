@@ -79,6 +79,8 @@ class Override(Struct, frozen=True):
     graded_points: Number | None
     """What the checks gave, if they decided."""
     older_upload: bool = False
+    older_max_points: Number | None = None
+    """What the item was worth when the points were set, if it is now worth something else."""
 
 
 class Hidden(Struct, frozen=True):

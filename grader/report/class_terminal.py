@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.model.classroom import ClassReport
+from grader.model.classroom import WARNING, ClassReport
 from grader.model.wording import listed
 from grader.report import summary
 from grader.report.terminal import Screen, say
@@ -31,6 +31,13 @@ def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
         say(out, "\nMost common mistakes", "bold")
     for group in mistakes:
         say(out, f"{len(group.rows):5}  {group.mistake.title}")
+    # Warnings come last, since the end of the output is what stays on the screen.
+    if report.gradebook_remarks:
+        say(out, "\nBefore you import the gradebook", "bold yellow")
+    for remark in report.gradebook_remarks:
+        say(out, remark, "yellow", 2)
+    for warning in report.warnings:
+        say(out, f"\n{WARNING}{warning}", "bold red")
     if report.gradebook:
         say(out, f"\nGradebook to import: {(folder / report.gradebook).resolve()}")
     say(out, f"\nDashboard: {(folder / 'index.html').resolve()}", "bold")

@@ -10,6 +10,7 @@ ATTENTION = (
     "Needs review",
     "Grader error",
     "Override for an older upload",
+    "Override for an item whose points changed",
     "Nothing graded",
     "Repaired",
     "Chose a file",
@@ -18,13 +19,18 @@ ATTENTION = (
 
 def attention(result: Result) -> dict[str, str]:
     """Why a person should look at this result: for each heading in ATTENTION that applies, the detail."""
-    review, error, older, nothing, repaired, chose = ATTENTION
+    review, error, older, reweighed, nothing, repaired, chose = ATTENTION
     found = {}
     for heading, status in ((review, "review"), (error, "error")):
         if items := [item for item in result.items if item.status == status]:
             said = (f"{item.id}: {f.question or f.message}" for item in items for f in item.failures[-1:])
             found[heading] = result.problem.text if result.problem else " ".join(said)
     found[older] = ", ".join(item.id for item in result.items if item.override and item.override.older_upload)
+    found[reweighed] = " ".join(
+        f"{item.id}: {item.points:g} was set out of {worth:g}, and now counts out of {item.max_points:g}."
+        for item in result.items
+        if (worth := item.override and item.override.older_max_points)
+    )
     broken = [note for note in (result.problem, *result.notes) if note and note.id == "does-not-compile"]
     problem = result.problem if not result.undecided else None
     found[nothing] = "".join(note.text.partition("\n")[0] for note in ([problem] if problem else broken[:1]))

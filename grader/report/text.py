@@ -52,6 +52,8 @@ def override_sentence(item: ItemResult) -> str:
     given = item.override.graded_points
     before = "" if given is None else f" The checks gave {points(given)}."
     older = " It was set for an earlier upload." * item.override.older_upload
+    if item.override.older_max_points is not None:
+        older += f" It was set when the item was worth {points(item.override.older_max_points)}."
     return f"The instructor set this item to {fraction(item)}.{before}{older} {item.override.comment}".strip()
 
 
