@@ -18,6 +18,7 @@ from support import (
     WRONG,
     grade,
     grade_class,
+    lab,
     refusal,
     results_in,
     run,
@@ -147,6 +148,35 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_
         errors = running.communicate(timeout=200)[1]
         assert running.returncode == 0, errors
     assert not differences(tmp_path / "out", unbroken / "out")
+
+
+def test_a_cluster_gets_the_data_in_an_assignments_subfolder(tmp_path):
+    from distributed import LocalCluster
+
+    checks = """
+        from pathlib import Path
+
+        @check("all")
+        def reads(student):
+            "It gives the stored word"
+            expect(student.word(), (Path(__file__).parent / "data/word.txt").read_text())
+        """
+    files = {"python/lab.py": "", "data/word.txt": "tea"}
+    folder = lab(tmp_path / "lab", 'functions = ["word() -> str"]', checks, files)
+    download = write(tmp_path / "class", {"ada/lab.py": "def word(): return 'tea'"})
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None, silence_logs=50) as cluster:
+        grade_class(download, tmp_path / "out", "--scheduler", cluster.scheduler_address, assignment=folder)
+    assert totals_in(tmp_path / "out") == {"ada": 1}
+
+
+def test_a_stored_due_time_that_the_clocks_repeat_still_opens_and_a_typed_one_is_refused(tmp_path):
+    due, folder = "2031-11-02 01:30 America/New_York", shutil.copytree(COUNT, tmp_path / "count")
+    download = write(tmp_path / "class", {"ada/count.py": RIGHT})
+    assert "clocks change" in refusal("class", download, "-a", folder, "--out", tmp_path / "out", "--due", due)
+    settings = (folder / "assignment.toml").read_text()
+    write(folder, {"assignment.toml": f'{settings}\n[policy]\ndue = "{due}"\n'})
+    said = " ".join(grade_class(download, tmp_path / "out", assignment=folder).split())
+    assert "It was read as 2031-11-02 01:30-04:00" in said
 
 
 WITHOUT_THE_PACKAGE = """

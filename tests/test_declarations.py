@@ -208,3 +208,15 @@ def test_a_provided_class_can_be_used_as_a_handle_and_as_a_base(language, tmp_pa
     }[language]
     name = {"python": "square.py", "java": "Square.java"}[language]
     assert [grade({name: text}, tmp_path).items[0].status for text in (right, unrelated)] == ["passed", "failed"]
+
+
+def test_a_provided_class_is_not_found_in_a_comment_or_inside_another(tmp_path):
+    files = {
+        "python/answer.py": '"""\nclass Coin is given.\n"""',
+        "python/money.py": "class Coin: pass",
+        "java/Answer.java": "/*\nclass Coin is given.\n*/ class Answer {\nclass Coin {} }",
+        "java/Money.java": "class Money {} class Coin {}",
+    }
+    declares = 'functions = ["f() -> int"]\n[classes.Coin]\nprovided = true'
+    provided = load_assignment(lab(tmp_path, declares, "", files)).provided
+    assert [file.path for language in ("python", "java") for file in provided[language]] == ["money.py", "Money.java"]

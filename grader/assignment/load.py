@@ -1,6 +1,6 @@
 """Find an assignment and read its `assignment.toml`. Its checks are imported only when they are needed."""
 
-import re
+import importlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from grader.model.interface import Interface
 from grader.model.result import exact, number
 from grader.model.spec import Assignment, Identifier, Item, Limits, Points, Policy
 from grader.model.submission import SourceFile
-from grader.model.times import parse_time
+from grader.model.times import parse_time, stored_time
 from grader.model.wording import nearest
 from grader.storage import PACKAGE, digest
 
@@ -77,7 +77,7 @@ def load_assignment(name: str | Path) -> Assignment:
     _check_items(toml, file)
     for name_of_time, time in {"due": file.policy.due, **file.policy.extensions}.items():
         try:
-            parse_time(time)
+            stored_time(time)
         except InputError as error:
             raise toml.error(str(error), key("policy"), key(name_of_time)) from None
     interface = read_interface(toml, file.functions, file.classes)
@@ -122,8 +122,10 @@ def with_policy(assignment: Assignment, **changes: object) -> Assignment:
     except msgspec.ValidationError as error:
         reason, _, setting = in_plain_words(str(error)).partition(" - at $.")
         raise InputError(f"The policy's {setting} is wrong. {reason}.") from None
+    stored = (assignment.policy.due, *assignment.policy.extensions.values())
     for time in (policy.due, *policy.extensions.values()):
-        parse_time(time)
+        if time not in stored:
+            parse_time(time)
     return msgspec.structs.replace(assignment, policy=policy)
 
 
@@ -161,8 +163,8 @@ def _provided(toml: TomlFile, assignment: Path, language: str, interface: Interf
     files = [SourceFile(path.name, path.read_text("utf-8-sig", "replace")) for path in paths]
     found = []
     for name in wanted:
-        header = re.compile(rf"^(\w+ )*(class|record|enum|interface) {re.escape(name)}\b", re.MULTILINE)
-        if not (file := next((file for file in files if header.search(file.text)), None)):
+        finder = importlib.import_module(f"grader.languages.{language}.provided")
+        if not (file := finder.file_defining(name, files)):
             raise toml.error(f"{name} is provided, but no file in {folder} defines it. Add one.", key(name))
         found.append(file)
     return tuple(dict.fromkeys(found))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.model.result import Result
 from grader.model.spec import Policy
-from grader.model.times import parse_time
+from grader.model.times import AmbiguousInItsZone, parse_time, stored_time
 
 NEARLY_ALL = 0.75
 
@@ -32,7 +32,7 @@ def alarms(results: Sequence[Result], assignment: str, policy: Policy) -> list[s
     late = [result for result in results if any(penalty.id == "late" for penalty in result.penalties)]
     if 2 * len(late) > len(results):
         days = sorted(result.submitted[:10] for result in late if result.submitted)
-        due = parse_time(policy.due)
+        due = stored_time(policy.due)
         if days and due:
             cause = (
                 f"The due time is {due:%Y-%m-%d %H:%M %Z}, and the first late upload is of {days[0]}."
@@ -41,4 +41,9 @@ def alarms(results: Sequence[Result], assignment: str, policy: Policy) -> list[s
         else:
             cause = "Is the due time right, on the platform too, or is it of the wrong year?"
         found.append(f"Most students are late: {len(late):,} of {len(results):,} lose points for it. {cause}")
+    for time in (policy.due, *policy.extensions.values()):
+        try:
+            parse_time(time)
+        except AmbiguousInItsZone as doubt:
+            found.append(f"{doubt} It was read as {doubt.reading.isoformat(' ', 'minutes')}.")
     return found

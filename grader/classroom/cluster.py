@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from grader.assignment.files import files_of
 from grader.grading.grader import Grader
 from grader.grading.pool import Job, Product, Setup
 from grader.model.errors import InputError
@@ -35,7 +36,7 @@ def on_cluster(
     with client:
         _check_installations(client, address)
         folder = setup.assignment.folder
-        files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_of(folder)}
         # The result of a task, unlike scattered data, is made again when the worker that held it is lost.
         package = client.submit(tuple, [setup, files, client.id], pure=False)
         running: dict[Any, Job] = {}
@@ -92,7 +93,9 @@ def _run(task: Callable[[Grader, Job], Product], package: tuple[Setup, dict[str,
     if key not in _graders:
         folder = tempfile.TemporaryDirectory(prefix="propgrade-assignment-")
         for name, content in files.items():
-            Path(folder.name, name).write_bytes(content)
+            path = Path(folder.name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
         assignment = msgspec.structs.replace(setup.assignment, folder=Path(folder.name).resolve())
         _graders[key] = replace(setup, assignment=assignment).grader(), folder
     return task(_graders[key][0], job)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from grader.model.classroom import Enrolled
 from grader.model.result import Penalty, exact, number
 from grader.model.spec import Policy
-from grader.model.times import parse_time
+from grader.model.times import stored_time
 
 
 def late_penalty(enrolled: Enrolled, policy: Policy) -> tuple[list[Penalty], str]:
@@ -13,7 +13,7 @@ def late_penalty(enrolled: Enrolled, policy: Policy) -> tuple[list[Penalty], str
     extensions = {student.casefold(): time for student, time in policy.extensions.items()}
     ids = map(str.casefold, (enrolled.student.id, *enrolled.other_ids))
     extension = next(filter(None, map(extensions.get, ids)), None)
-    due, submitted = parse_time(extension or policy.due), enrolled.submitted
+    due, submitted = stored_time(extension or policy.due), enrolled.submitted
     if not policy.late_penalty:
         return [], "No late penalty is set, so lateness cost nothing." if due or enrolled.flagged_late else ""
     if submitted and due:

@@ -20,6 +20,22 @@ _CLOCK = re.compile(r"(?<![-+:\d])\d+:\d\d")
 _DEFAULTS = datetime(2000, 1, 1, 0, 0, 59), datetime(2004, 3, 3, 1, 0, 59)
 
 
+class AmbiguousInItsZone(InputError):
+    """The text is whole, but in its zone it is not one instant. `reading` is the likelier one."""
+
+    def __init__(self, message: str, reading: datetime) -> None:
+        super().__init__(message)
+        self.reading = reading
+
+
+def stored_time(value: object) -> datetime | None:
+    """As `parse_time`, but with a reading for what is ambiguous in its zone, since stored files may hold that."""
+    try:
+        return parse_time(value)
+    except AmbiguousInItsZone as doubt:
+        return doubt.reading
+
+
 def parse_time(value: object) -> datetime | None:
     """The last second that is on time, with its zone. A time without seconds runs to the end of its minute."""
     if value is None or (isinstance(value, datetime) and value.tzinfo):
@@ -87,15 +103,15 @@ def _read(text: str, typed: str) -> datetime:
 
 
 def _in_zone(time: datetime, zone: tzinfo, typed: str) -> datetime:
-    if time.tzinfo:
-        local = time.astimezone(zone)
-        if local.utcoffset() != time.utcoffset():
-            raise _refusal(typed, "is ambiguous: its offset and its zone disagree")
-        return local
     local = time.replace(tzinfo=zone)
+    if time.tzinfo:
+        if time.astimezone(zone).utcoffset() != time.utcoffset():
+            raise AmbiguousInItsZone(f'"{typed}" is ambiguous: its offset and its zone disagree. Give only one.', local)
+        return time.astimezone(zone)
     if local.utcoffset() != local.replace(fold=1).utcoffset():
-        raise InputError(
+        raise AmbiguousInItsZone(
             f'"{typed}" is ambiguous: the clocks change then, so that time comes twice or not at all.'
-            f' Choose another, or give an offset in place of the zone, as in "{local.isoformat(" ", "minutes")}".'
+            f' Choose another, or give an offset in place of the zone, as in "{local.isoformat(" ", "minutes")}".',
+            local,
         )
     return local
