@@ -165,7 +165,7 @@ def test_no_upload_stops_the_run_and_each_has_a_row(tmp_path):
     )
     rows = list(csv.DictReader(io.StringIO((download / "out/grades.csv").read_text("utf-8-sig"))))
     assert {row["id"]: row["total"] for row in rows} == {
-        "'=cmd|' calc'!A0 é": "0", "bomb": "", "floods": "6", "hoards": "6", "loops": "6", "right": "14",
+        "'=cmd|' calc'!A0 é": "", "bomb": "", "floods": "6", "hoards": "6", "loops": "6", "right": "14",
     }  # fmt: skip
     assert (rows[-1]["after"], "stray.txt" in said) == ("8", True)
     assert "Graded 0" in grade_class(download, download / "out")

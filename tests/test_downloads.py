@@ -300,3 +300,59 @@ def test_an_earlier_brightspace_attempt_never_stands_in_for_the_latest():
 def test_work_that_is_out_of_reach_is_no_zero(name, cause):
     with pytest.raises(UploadRefused, match=cause):
         read_entries(read({name: "?"}).uploads[0].entries)
+
+
+@pytest.mark.parametrize("word", ["poging", "尝试", "Versuch", "tentative", "lần thử"])
+def test_blackboard_in_other_languages(word):
+    start = f"Lab_3_a_ex_{word}_2031-02-14-21-07-33"
+    receipt = f"名称\uff1aAda Example \uff08a_ex\uff09\n\n\t原始\uff1amy work.py\n\t文件\uff1a{start}_my20work.py\n"
+    files = {f"{start}.txt": receipt, f"{start}_my20work.py": "a", f"Lab_3_bao_{word}_2031-02-13-23-00-00_a.py": "b"}
+    assert students(read(files)) == {("a_ex", "Ada Example"): {"my work.py": "a"}, ("bao", "bao"): {"a.py": "b"}}
+
+
+def test_a_time_in_a_name_does_not_make_it_blackboards():
+    names = ["ada_lab_2031-02-14-21-07-33_final", "bao_lab_2031-02-14-21-07-34_final"]
+    assert ids_in([f"{name}.zip" for name in names]) == names
+    assert ids_in(["ada_11_90_a_copy_2031-02-14-21-07-33_a.py", "bao_12_91_a.py"]) == ["11", "12"]
+
+
+def test_work_typed_into_blackboard_is_no_zero():
+    (upload,) = read({"Lab_3_a_ex_attempt_2031-02-14-21-07-33.txt": "Name: Ada Example (a_ex)\n"}).uploads
+    with pytest.raises(UploadRefused, match="typed in"):
+        read_entries(upload.entries)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["team_1_40117_9900231_a.py"], {"40117": "team_1"}),
+        (["team_1_40117_9900231_a.py", "team_2_LATE_40152_9900388_a.py"], {"40117": "team_1", "40152": "team_2"}),
+        (["team_1_40117_9900231_a.py", "group_1_40152_9900388_a.py"], {"40117": "team_1", "40152": "group_1"}),
+        (["team_2031_40117_9900231_a.py", "herons_40152_9900388_a.py"], {"40117": "team_2031", "40152": "herons"}),
+        (["team_1_40117_text.html", "team_2_40152_9900388_a.py"], {"40117": "team_1", "40152": "team_2"}),
+        (["ada_40117_9900231_20310214_a.py"], {"40117": "ada"}),
+        (["ada_11_900_3_a.py"], {"11": "ada"}),
+        (["ada_11_900_2031_a.py", "bao_12_901_a.py"], {"11": "ada", "12": "bao"}),
+        (["ada_40117_9900231_text.html", "bao_40152_9900388_a.py"], {"40117": "ada", "40152": "bao"}),
+    ],
+)
+def test_a_canvas_group_may_end_in_a_number_and_a_file_begin_with_one(names, expected):
+    assert dict(students(read(dict.fromkeys(names, "x"))).keys()) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "ids"),
+    [
+        ("0071902 Ada Example", "Ada Example", {"0071902"}),
+        ("0071902 - Ada Example", "Ada Example", {"0071902"}),
+        ("Ada Example 0071902", "Ada Example", {"0071902"}),
+        ("Ada Example - s0071902", "Ada Example", {"s0071902"}),
+        ("Example, Ada (0071902)", "Example, Ada", {"0071902"}),
+        ("Ada Example_0071902", "Ada Example", {"0071902"}),
+        ("aex01 Ada Example 0071902", "Ada Example", {"aex01", "0071902"}),
+        ("Team 12", "Team 12", set()),
+    ],
+)
+def test_a_brightspace_name_with_a_student_number(text, name, ids):
+    (upload,) = read({f"70-3 - {text} - Feb 14, 2031 907 PM/a.py": "a"}).uploads
+    assert (upload.enrolled.student, set(upload.enrolled.other_ids)) == (Person("70", name), ids)

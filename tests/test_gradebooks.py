@@ -1,4 +1,7 @@
+import io
+
 import msgspec
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,17 +28,22 @@ MOODLE = (
     '"Participant 11","Ada Example",Submitted,@,20.00,-,"Line one,\nline ""two"""\n'
 )
 BLACKBOARD = (
-    '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Lab 3 [Total Pts: up to 20 Score] |4812"\r\n'
+    '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Lab 3 [Total Pts: 20 Score] |4812"\r\n'
     '"Example"\t"Ada"\t"ada"\t"0071"\t"@"\r\n'
 )
 BRIGHTSPACE = (
     "OrgDefinedId,Username,Lab 3 Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\r\n#0071,#ada,@,#\r\n"
 )
+DUTCH = (
+    '"Achternaam"\t"Voornaam"\t"Gebruikersnaam"\t"Student-ID"\t"Lab 3 [Totaal punten: maximaal 1.500 Score] |4811"\t'
+    '"Lab 3 [Totaal punten: 1.000 Score] |4812"\r\n"Example"\t"Ada"\t"ada"\t"0071"\t"12"\t"@"\r\n'
+)
 GERMAN = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert\nTeilnehmer/in11;Ada Example;;@;20,00;-\n"
 
 
 def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster="", name="Ada Example"):
-    export = recognise(parse_table(text.replace("@", "").encode(encoding), "export"), column, "export")
+    content = text if isinstance(text, bytes) else text.replace("@", "").encode(encoding)
+    export = recognise(parse_table(content, "export"), column, "export")
     result = grade({"count.py": RIGHT}, COUNT)
     undecided = msgspec.structs.replace(result, items=(msgspec.structs.replace(result.items[0], status="review"),))
     students = [
@@ -78,6 +86,16 @@ def filled(text, layout, totals, column="Lab 3", encoding="utf-8", roster="", na
         (MOODLE.replace("Status", "Username"), "Moodle", "11", "Grade", "utf-8", "17.50"),
         (GERMAN, "Moodle", "11", "Bewertung", "cp1252", "17,50"),
         (BLACKBOARD, "Blackboard", "ada", "Lab 3", "utf-16", "17.50"),
+        ("\ufeff" + BLACKBOARD, "Blackboard", "ada", "Lab 3", "utf-16-be", "17.50"),
+        (CANVAS.replace("Bao", "Łukasz Wróblewski"), "Canvas", "11", "Lab 3", "cp1250", "17.50"),
+        (CANVAS.replace("Bao", "山田太郎"), "Canvas", "11", "Lab 3", "cp932", "17.50"),
+        (CANVAS.replace("Bao", "카드 패"), "Canvas", "11", "Lab 3", "cp949", "17.50"),
+        (CANVAS.replace("Bao", "José Muñoz"), "Canvas", "11", "Lab 3", "mac-roman", "17.50"),
+        (BLACKBOARD.replace("20 Score", "1,000 Score"), "Blackboard", "ada", "Lab 3", "utf-8", "875.00"),
+        (BLACKBOARD.replace("20 Score", "1,125 Score"), "Blackboard", "ada", "Lab 3", "utf-8", "984.38"),
+        (BLACKBOARD.replace("20 Score", "3.333 Score"), "Blackboard", "ada", "Lab 3", "utf-8", "2.92"),
+        (DUTCH, "Blackboard", "ada", "Lab 3", "utf-16", "875.00"),
+        (DUTCH, "Gradescope", "0071", "Lab 3", "utf-16", "875.00"),
         (BRIGHTSPACE, "student folders or zips", "ADA", "Lab 3", "utf-8", "17.50"),
     ],
 )
@@ -125,6 +143,8 @@ def test_brightspace_is_joined_by_a_roster_and_never_by_its_internal_id():
         (CANVAS.replace("9.50", "9,50"), "more cells"),
         ("name,mark\nAda,3\n", "not a gradebook export"),
         ("PK\x03\x04", "workbook"),
+        (BLACKBOARD.replace("20 Score", "up to 55 Score"), "calculated column"),
+        (DUTCH.replace("1.000", "1.125"), "two ways"),
     ],
 )
 def test_an_ambiguous_export_gets_its_cause(text, cause):
@@ -177,3 +197,56 @@ def test_only_the_column_of_a_roster_that_joins_is_used():
     roster = "UserId,Tutor,OrgDefinedId\n704,tutor,0071\n705,tutor,0072\n706,tutor,\n"
     content, _ = filled(export, "Brightspace", {"704": 5, "705": 5, "706": 5}, roster=roster)
     assert content == export.replace("@", "10.00").encode()
+
+
+@pytest.mark.parametrize("row", ["704.0,0071", "704,71.0", '"704,0",71', "704.00,#0071"])
+def test_a_roster_whose_ids_were_taken_for_numbers(row):
+    content, _ = filled(BRIGHTSPACE, "Brightspace", {"704": 5}, roster=f"UserId,OrgDefinedId\n{row}\n")
+    assert content == BRIGHTSPACE.replace("@", "10.00").encode()
+
+
+def test_a_student_number_without_its_zeros_is_not_a_canvas_id():
+    assert "Not in the gradebook" in filled(CANVAS, "Gradescope", {"0011": 5})[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "warned"),
+    [
+        ("", False),
+        ("Needs Grading", False),
+        ("17.5", False),
+        ("17,50", False),
+        ("0", True),
+        ("9.5", True),
+        ("B+", True),
+    ],
+)
+def test_replacing_other_grades_is_the_first_warning(old, warned):
+    _, remarks = filled(BLACKBOARD.replace("@", old), "Blackboard", {"ada": 8.75, "bao": 1})
+    assert remarks.startswith("WARNING: Importing this replaces 1 grade") == warned
+    assert (f"Ada Example (ada), {old} to 17.50" in remarks) == warned
+
+
+def cells_of(content):
+    workbook = openpyxl.load_workbook(io.BytesIO(content))
+    return {(sheet.title, cell.coordinate): cell.value for sheet in workbook for row in sheet for cell in row}
+
+
+def test_a_workbook_comes_back_with_only_its_grades_changed():
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes on the term"])
+    sheet = workbook.create_sheet("Grades")
+    for row in (
+        ["CS1"],
+        [],
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 3 (77)", "Twice"],
+        ["    Points Possible", None, None, None, None, 33.333],
+        ["Müller, Zoë", 11, 71, "zoe", "A", None, "=F5*2"],
+        [],
+        ["Sample, Bao", 12, "0072", "bao", "A", 4, "=F7*2"],
+    ):
+        sheet.append(row)
+    workbook.save(saved := io.BytesIO())
+    content, remarks = filled(saved.getvalue(), "Gradescope", {"0071": 5, "0072": 10})
+    assert cells_of(content) == cells_of(saved.getvalue()) | {("Grades", "F5"): 16.67, ("Grades", "F7"): 33.33}
+    assert "4 to 33.33" in remarks and "Save it as CSV for Canvas" in remarks

@@ -1,7 +1,9 @@
 import gzip
 import io
+import os
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,9 +14,11 @@ from grader import api
 from grader.assignment.load import load_assignment
 from grader.intake import upload
 from grader.intake.archives import archive_entries
+from grader.intake.encodings import decode_text
 from grader.intake.upload import read_upload
 from grader.languages.select import select
 from grader.model.errors import UploadRefused
+from grader.model.result import Person
 
 PLAIN = variant("plain")["hand.py"]
 STUB = "class Hand:\n    def add_card(self, card):\n        raise NotImplementedError\n"
@@ -50,7 +54,46 @@ def test_other_scripts_leave_the_code_intact(tmp_path, comment, encoding):
     assert read_upload(tmp_path).sources[0].text.endswith("\n" + PLAIN)
 
 
-@pytest.mark.parametrize(("word", "encoding"), [("表", "shift_jis"), ("成功", "big5"), ("é\\n", "cp1252")])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Muñoz",
+        "gagné\\n",
+        "it\u2019s",
+        "5\xa0km",
+        "François Lefèvre",
+        "Søren Åberg",
+        "João Conceição",
+        "£5 or 20°",
+        "“Größe”",
+    ],
+)
+def test_a_few_accents_in_much_code(words, encoding):
+    text = f'{PLAIN}print("{words}")\n'
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "words", ["♠♥♦♣", "┌─────┐│ A♠  │└─────┘" * 6, "🃏", "\x1b[31mé\x1b[0m", "\xa0", "~{ab~}", "李明"]
+)
+def test_symbols_in_utf8_are_not_taken_for_another_encoding(words):
+    text = f'{PLAIN}print("{words}")\n'
+    assert decode_text(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("Это моя рука", "cp1251"), ("这是一手牌的类", "gbk"), ("카드 패", "cp949"), ("zażółć", "cp1250")],
+)
+def test_a_comment_on_every_line_in_an_old_encoding_leaves_the_code_intact(comment, encoding):
+    text = decode_text("".join(f"{line}# {comment}\n" for line in PLAIN.splitlines()).encode(encoding))
+    assert [line.partition("#")[0] for line in text.split("\n")] == [
+        line.partition("#")[0] for line in PLAIN.split("\n")
+    ]
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("表", "shift_jis"), ("成功", "big5")])
 def test_half_a_character_is_never_read_as_a_backslash(tmp_path, word, encoding):
     write(tmp_path, {"hand.py": f'print("{word}")\n'.encode(encoding)})
     assert read_upload(tmp_path).sources[0].text == f'print("{word}")\n'
@@ -87,12 +130,96 @@ def test_the_rule_for_choosing_a_file(tmp_path, files, chosen, noted):
 
 
 def test_nothing_gradable_says_what_was_looked_for_and_found(tmp_path):
-    result = api.grade(write(tmp_path, {"essay.pdf": b"%PDF", "notes.py": "x = 1"}), "hand")
+    result = api.grade(write(tmp_path, {"README.md": "# Lab", "notes.py": "x = 1"}), "hand")
     assert (result.total, {item.status for item in result.items}) == (0, {"failed"})
-    assert all(word in result.problem.text for word in ("class Hand", "essay.pdf", "notes.py"))
+    assert all(word in result.problem.text for word in ("class Hand", "README.md", "notes.py"))
     assert "rich text" in grade({"hand.py": "{\\rtf1 class Hand:}"}).problem.text
     assert "was the file saved" in api.grade(write(tmp_path, {"hand.py": ""}), "hand").problem.text
     assert "empty" in grade({}).problem.text
+
+
+CARD, TEMPLATE = (
+    Path(__file__).parents[1] / "student_template/hand" / name for name in ("java/Card.java", "python/hand.py")
+)
+PROVIDED, UNTOUCHED = {"Card.java": CARD.read_text()}, {"hand.py": TEMPLATE.read_text()}
+COMPILED, SEVEN_ZIP = b"\xca\xfe\xba\xbe\0\0\0=", b"7z\xbc\xaf\x27\x1c\0\4"
+WORD = zipped({"word/document.xml": PLAIN})
+
+
+def graded(tmp_path, files):
+    return grader_for("hand").grade(read_upload(write_zip(tmp_path / "upload.zip", files)), Person("ada", "Ada"))
+
+
+@pytest.mark.parametrize(
+    ("beside", "name", "content"),
+    [
+        ({}, "hand.pdf", b"%PDF-1.4\n\0"),
+        ({}, "Hand.java.docx", WORD),
+        ({}, "hand.py", WORD),
+        ({}, "hand.ipynb", "{}"),
+        ({}, "photo.jpg", b"\xff\xd8"),
+        ({}, "onlinetext.html", "<p>class Hand:</p>"),
+        ({}, "Hand.class", COMPILED),
+        ({}, "hand.py", "{\\rtf1 import card\\\nclass Hand:\\\n}"),
+        (PROVIDED, "lab.7z", SEVEN_ZIP),
+        (PROVIDED, "lab.zip", b"PK"),
+        (PROVIDED, "lab.jar", zipped({"Hand.class": COMPILED})),
+        (PROVIDED | {"Card.class": COMPILED}, "Hand.class", COMPILED),
+        (UNTOUCHED, "lab.rar", b"Rar!"),
+        (UNTOUCHED, "my answers.docx", WORD),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_work_that_cannot_be_read_waits_for_a_person(tmp_path, beside, name, content):
+    result = graded(tmp_path, beside | {name: content})
+    assert ({item.status for item in result.items}, result.problem.id) == ({"review"}, "unreadable")
+    assert f"may be in {name}," in result.problem.text
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hand.py": PLAIN, "report.pdf": b"%PDF", "hand.docx": WORD, "old.7z": SEVEN_ZIP},
+        UNTOUCHED | {"Hand.class": COMPILED, "error.png": b"\x89PNG"},
+        UNTOUCHED | {"propgrade.toml": "format = 1", "lab3.pdf": b"%PDF"},
+        PROVIDED | {"Card.class": COMPILED, "lab.iml": "<module/>", "empty.pdf": ""},
+    ],
+    ids=["real work", "template", "handout", "provided"],
+)
+def test_other_files_hold_up_no_grade_that_is_plain(tmp_path, files):
+    assert not graded(tmp_path, files).undecided
+
+
+def test_one_class_of_several_that_is_only_compiled_waits_too(tmp_path):
+    folder = Path(__file__).parents[1] / "reference/games/java"
+    files = {path.name: path.read_text() for path in folder.glob("*.java") if path.stem != "HandOfCards"}
+    uploads = [read_upload(write(tmp_path, more)) for more in (files, {"HandOfCards.class": COMPILED})]
+    chosen = [select(each, load_assignment("games"), grader_for("hand").languages) for each in uploads]
+    assert [selection is None for selection in chosen] == [False, True]
+    # So a class is graded again, while an override that was made for the same code still fits.
+    assert uploads[1].digest != uploads[0].digest and uploads[1].digest.startswith(uploads[0].digest)
+
+
+@pytest.mark.parametrize("picture", ["screenshot.bmp", "hand.py output.bmp"])
+@pytest.mark.parametrize("packing", ["zip", "tar", "stored zip in a zip", "folder"])
+def test_a_large_picture_does_not_stop_the_code_being_read(tmp_path, packing, picture):
+    files = {"hand.py": PLAIN, picture: "\0" * 3_000_000}
+    if packing == "folder":
+        os.truncate(write(tmp_path, files) / picture, 300 << 20)
+    elif packing == "stored zip in a zip":
+        with zipfile.ZipFile(stored := io.BytesIO(), "w") as archive:
+            for name, text in files.items():
+                archive.writestr(name, text)
+        write(tmp_path, {"lab.zip": zipped({"inner.zip": stored.getvalue()})})
+    else:
+        write(tmp_path, {"lab.zip": zipped(files)} if packing == "zip" else {"lab.tgz": tarred(files)})
+    assert [file.text for file in read_upload(tmp_path).sources] == [PLAIN]
+
+
+def test_archives_are_unpacked_only_up_to_a_limit_in_all(tmp_path, monkeypatch):
+    monkeypatch.setattr(upload, "MAX_ARCHIVES_MB", 1)
+    with pytest.raises(UploadRefused, match=r"b\.tgz is past the limit of 1 MB"):
+        read_upload(write(tmp_path, dict.fromkeys(["a.tgz", "b.tgz"], tarred({"zeros.bin": "\0" * 2_000_000}))))
 
 
 def test_paths_and_links_lead_nowhere(tmp_path):
@@ -111,13 +238,12 @@ def test_paths_and_links_lead_nowhere(tmp_path):
     ("files", "cause"),
     [
         ({f"{n}.png": "" for n in range(upload.MAX_FILES + 1)}, "5,000 files"),
-        ({"zeros.bin": bytes(20 << 20)}, "200 times"),
         ({"hand.py": "".join(f"x{n} = {n * n}\n" for n in range(80_000))}, "1 MB"),
         ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({})})})})}, "nested"),
         ({"d/" * 60 + "hand.py": PLAIN}, "nested"),
-        ({"lab.tgz": gzip.compress(bytes(20 << 20))}, "200 times"),
+        ({"lab.tgz": gzip.compress(bytes(51 << 20), 1)}, "50 MB"),
     ],
-    ids=["count", "ratio", "size", "archives", "folders", "tar"],
+    ids=["count", "size", "archives", "folders", "tar"],
 )
 def test_limits(tmp_path, files, cause):
     with pytest.raises(UploadRefused, match=cause):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.classroom.tables import Table
+from grader.classroom.grid import Table
 from grader.model.errors import InputError
 from grader.model.wording import nearest
 
@@ -13,8 +13,11 @@ _BLACKBOARD_COLUMN = re.compile(r"(.*?)\s*(\[[^\[]*\])?\s*\|\d+")
 _BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade\s*(<.*>)?")
 _CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)")
 _CANVAS_SUM = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
-_NAME_COLUMN = {"Canvas": 0, "Moodle": 1}  # Where the headings are in another language.
+# Words before the points, such as "up to", mark a column that Blackboard works out from others.
+_BLACKBOARD_CALCULATED = re.compile(r"\[[^\[:\uff1a]*[:\uff1a]\s*[^\W\d][^\[\d]*\d[^\[]*\]\s*\|\d+$")
+_NAME_COLUMNS = {"Canvas": [0], "Moodle": [1], "Blackboard": [1, 0]}  # Where the headings are in another language.
 _NUMBER = r"\d[\d.,' \xa0\u202f]*"
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -30,23 +33,13 @@ class Export:
     decimal_mark: str
 
 
-def recognise(table: Table, wanted: str, name: str) -> Export:
-    for first in range(min(len(table.rows), 20)):
-        if platform := _platform(table, first):
-            break
-    else:
-        raise InputError(
-            f"{name} is not a gradebook export of Canvas, Moodle, Blackboard or Brightspace: no row has the headings"
-            " that identify students (ID, Identifier, Username or OrgDefinedId)."
-        )
-    del table.rows[:first]
+def recognise(source: Table, wanted: str, name: str) -> Export:
+    platform, table = _from_the_headings(source, name)
     headings = table.values(0)
     folded = [heading.casefold() for heading in headings]
     id_columns, name_columns = _identity(platform, folded)
     ids = {
-        row: [
-            _bare_id(table.cell(row, column), platform == "Moodle" and column == id_columns[0]) for column in id_columns
-        ]
+        row: [_id(table.cell(row, column), platform == "Moodle" and column == id_columns[0]) for column in id_columns]
         for row in range(1, len(table.rows))
     }
     ids = {row: found for row, found in ids.items() if any(found)}
@@ -66,7 +59,19 @@ def recognise(table: Table, wanted: str, name: str) -> Export:
     points = {row: _points(text, headings[column], name) for row, text in stated.items()}
     numbers = [*stated.values(), *(cell for row in range(1, len(table.rows)) for cell in table.values(row)[column:])]
     marks = [found[1] for cell in numbers if (found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", cell))]
-    return Export(platform, table, column, ids, names, points, marks[0] if marks else ".,"[table.delimiter == ";"])
+    return Export(platform, table, column, ids, names, points, marks[0] if marks else table.usual_decimal_mark)
+
+
+def _from_the_headings(source: Table, name: str) -> tuple[str, Table]:
+    for table in source.sheets():
+        for first in range(min(len(table.rows), 20)):
+            if platform := _platform(table, first):
+                table.start_at(first)
+                return platform, table
+    raise InputError(
+        f"{name} is not a gradebook export of Canvas, Moodle, Blackboard or Brightspace: no row has the headings"
+        " that identify students (ID, Identifier, Username or OrgDefinedId)."
+    )
 
 
 def _platform(table: Table, row: int) -> str | None:
@@ -97,16 +102,28 @@ def _identity(platform: str, folded: list[str]) -> tuple[list[int], list[int]]:
         "Brightspace": (("orgdefinedid", "username", "email"), []),
     }[platform]
     ids = [folded.index(heading) for heading in headings if heading in folded]
+    if platform == "Blackboard" and not ids and len(folded) > 3 and _is_translated_student_id(folded[3]):
+        ids = [3]
     names = ("student", "full name", "first name", "firstname", "last name", "lastname")
     named = [folded.index(name) for name in names if name in folded]
-    if not named and platform in _NAME_COLUMN and "identifier" not in folded:
-        named = [_NAME_COLUMN[platform]]
+    if not named and (platform == "Canvas" or headings[0] not in folded):
+        named = _NAME_COLUMNS.get(platform, [])
     return ids if headings[0] in folded else otherwise + ids, named
 
 
-def _bare_id(cell: str, participant_column: bool) -> str:
+def _is_translated_student_id(heading: str) -> bool:
+    """Blackboard puts the student id after the username, and ends each column of grades in its number."""
+    return bool(heading) and not _BLACKBOARD_COLUMN.fullmatch(heading)
+
+
+def bare_id(cell: str) -> str:
+    """Without Brightspace's `#`, or the decimals that a spreadsheet adds to what it takes for a number."""
+    return re.sub(r"\A(\d+)[.,]00?\Z", r"\1", cell.removeprefix("#"))
+
+
+def _id(cell: str, participant_column: bool) -> str:
     participant = re.fullmatch(r"\D+(\d+)", cell) if participant_column else None
-    return participant[1] if participant else re.sub(r"^#|(?<=\d)[.,]0$", "", cell)
+    return participant[1] if participant else bare_id(cell)
 
 
 def _column(platform: str, headings: list[str], wanted: str, identity: set[int], name: str) -> int:
@@ -130,6 +147,15 @@ def _column(platform: str, headings: list[str], wanted: str, identity: set[int],
             for n in range(first, len(headings))
             if folded(headings[n]) == folded(wanted) and not _CANVAS_SUM.search(headings[n])
         ]
+    if platform == "Blackboard":
+        calculated = {n for n in titles if _BLACKBOARD_CALCULATED.search(headings[n])}
+        titles = {n: title for n, title in titles.items() if n not in calculated}
+        if found_columns and calculated.issuperset(found_columns):
+            raise InputError(
+                f'{name}: "{headings[found_columns[0]]}" is a calculated column, which Blackboard cannot import.'
+                f" Give the assignment's own. {nearest(wanted, titles.values())}"
+            )
+        found_columns = [n for n in found_columns if n not in calculated]
     if len(found_columns) > 1:
         choices = " or ".join(f'"{headings[n]}"' for n in found_columns)
         raise InputError(f'{name} has more than one column "{wanted}". Give the whole heading: {choices}.')
@@ -161,15 +187,26 @@ def _canvas_points(table: Table, students: Collection[int], column: int) -> str:
 
 
 def _in_heading(heading: str) -> str:
-    stated = re.search(rf"MaxPoints:({_NUMBER})|\[[^\[]*?:\D*({_NUMBER})[^\[]*\]\s*\|", heading)
-    return (stated[1] or stated[2]).strip() if stated else ""
+    if brightspace := re.search(rf"MaxPoints:({_NUMBER})", heading):
+        return brightspace[1].strip()
+    blackboard = re.search(rf"\[([^\[]*?)[:\uff1a]\D*({_NUMBER})[^\[]*\]\s*\|", heading)
+    if not blackboard:
+        return ""
+    label, points = blackboard[1], blackboard[2].strip()
+    if not _THOUSANDS_OR_DECIMALS.fullmatch(points):
+        return points
+    # Blackboard groups thousands as its language does, and never ends decimals in a zero.
+    is_english = label == "Total Pts"
+    if points.endswith("0") or (is_english and "," in points):
+        return re.sub(r"\D", "", points)
+    return points + "0" if is_english else points  # A fourth decimal leaves no doubt.
 
 
 def _points(text: str, heading: str, name: str) -> Fraction | None:
     if not text:
         return None
     digits = re.sub(r"[' \xa0\u202f]", "", text)
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+    if _THOUSANDS_OR_DECIMALS.fullmatch(digits):
         raise InputError(
             f'{name}: the points of "{heading}" are "{text}", which can be read two ways. Use two decimals.'
         )

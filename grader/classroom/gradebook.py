@@ -1,5 +1,6 @@
 """Fill one column of a platform's export. No other cell is touched."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,6 +11,8 @@ from grader.model.classroom import Enrolled
 from grader.model.result import Result, exact
 
 _KEPT = {"EX", "N/A"}
+# A cell can also hold a status, such as "Needs Grading" or a dash, which is no loss.
+_GRADE = re.compile(r".*\d.*|[A-F][+-]?|(in)?complete|pass|fail", re.IGNORECASE)
 
 
 def fill(
@@ -19,6 +22,7 @@ def fill(
     matches = matching_rows(export, layout, [enrolled for enrolled, _ in students], roster)
     claims = Counter(row for rows in matches for row in rows)
     lists: dict[str, list[str]] = {}
+    before = {row: export.table.cell(row, export.column) for row in export.ids}
     for (enrolled, result), rows in zip(students, matches, strict=True):
         who = f"{enrolled.student.name} ({enrolled.student.id})"
         if not rows:
@@ -32,11 +36,44 @@ def fill(
             for remark in filter(None, {_write(export, row, result) for row in rows}):
                 lists.setdefault(remark, []).append(who)
     for row in export.ids.keys() - claims.keys():
-        who = f"{export.names[row]} ({next(filter(None, export.ids[row]))})".strip()
-        lists.setdefault("In the gradebook with no upload, and left as they were", []).append(who)
+        lists.setdefault("In the gradebook with no upload, and left as they were", []).append(_who(export, row))
     remarks = [f"{heading}: {'; '.join(sorted(people))}." for heading, people in sorted(lists.items())]
-    unscaled = None in export.points.values()
-    return remarks + ["The export does not give the column's points, so the totals were not scaled."] * unscaled
+    if None in export.points.values():
+        remarks.append("The export does not give the column's points, so the totals were not scaled.")
+    if not export.table.can_be_imported:
+        remarks.append(f"The gradebook is a workbook, like your export. Save it as CSV for {export.platform}.")
+    return _replaced(export, before) + remarks
+
+
+def _who(export: Export, row: int) -> str:
+    return f"{export.names[row]} ({next(filter(None, export.ids[row]))})".strip()
+
+
+def _replaced(export: Export, before: dict[int, str]) -> list[str]:
+    """A warning if grades that the export held have changed, as they do when the wrong column is filled."""
+    changes = []
+    for row, old in before.items():
+        new = export.table.cell(row, export.column)
+        if _GRADE.fullmatch(old) and old != new and _hundredths(old) != _hundredths(new):
+            changes.append(f"{_who(export, row)}, {old} to {new}")
+    if not changes:
+        return []
+    count = "1 grade" if len(changes) == 1 else f"{len(changes):,} grades"
+    return [
+        f'WARNING: Importing this replaces {count} already in "{export.table.cell(0, export.column)}".'
+        f" Check that it is the right column. Replaced: {'; '.join(sorted(changes))}."
+    ]
+
+
+def _hundredths(cell: str) -> int | None:
+    """The last point or comma is taken for the decimal mark, as the platforms take it."""
+    found = re.fullmatch(r"(\d[\d.,' \xa0\u202f]{0,20}?)(?:[.,](\d{1,20}))?", cell)
+    return _rounded(Fraction(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))) if found else None
+
+
+def _rounded(points: Fraction) -> int:
+    """In hundredths, with halves going up."""
+    return int(points * 100 + Fraction(1, 2))
 
 
 def _write(export: Export, row: int, result: Result) -> str | None:
@@ -54,10 +91,6 @@ def _write(export: Export, row: int, result: Result) -> str | None:
         grade, remark = most, "Capped at the maximum, because Moodle skips a higher grade"
     elif most and grade > most and export.platform == "Brightspace":
         remark = "Above the maximum, which Brightspace caps unless the item can exceed it"
-    hundredths = int(grade * 100 + Fraction(1, 2))
-    text = f"{hundredths // 100}{export.decimal_mark}{hundredths % 100:02}"
-    quoted = table.delimiter in text or all(cell.strip().startswith('"') for cell in table.rows[0])
-    cells = table.rows[row]
-    cells += [""] * (export.column + 1 - len(cells))
-    cells[export.column] = f'"{text}"' if quoted else text
+    hundredths = _rounded(grade)
+    table.set_number(row, export.column, f"{hundredths // 100}{export.decimal_mark}{hundredths % 100:02}")
     return remark

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from grader.classroom.exports import Export
-from grader.classroom.tables import Table
+from grader.classroom.exports import Export, bare_id
+from grader.classroom.grid import Table
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError
 from grader.model.result import Person
@@ -15,7 +15,9 @@ from grader.model.result import Person
 def ids_from_roster(roster: Table, students: Sequence[Enrolled], name: str) -> dict[str, list[str]]:
     """For each student, the other cells of their row. The column that holds most of the download's ids is the key."""
     known = {enrolled.student.id.casefold(): enrolled.student.id for enrolled in students}
-    rows = [[cell.removeprefix("#") for cell in roster.values(row)] for row in range(len(roster.rows))]
+    shortened = Counter(map(_without_zeros, known))
+    known |= {_without_zeros(id_): student for id_, student in known.items() if shortened[_without_zeros(id_)] == 1}
+    rows = [list(map(bare_id, roster.values(row))) for row in range(len(roster.rows))]
     hits = Counter(column for row in rows for column, cell in enumerate(row) if cell.casefold() in known)
     if not hits:
         raise InputError(f"No column of {name} holds the download's ids, such as {students[0].student.id}.")
@@ -24,18 +26,33 @@ def ids_from_roster(roster: Table, students: Sequence[Enrolled], name: str) -> d
     return {known[row[key].casefold()]: row[:key] + row[key + 1 :] for row in keyed}
 
 
-def _index(export: Export) -> dict[str, set[int]]:
-    index: dict[str, set[int]] = {}
-    for row, ids in export.ids.items():
-        for known in filter(None, ids):
-            index.setdefault(known.casefold(), set()).add(row)
-    return index
+def _without_zeros(id_: str) -> str:
+    """What is left of an id once a spreadsheet has taken it for a number."""
+    return (id_.lstrip("0") or id_) if id_.isdecimal() else id_
 
 
-def _joining_cells(roster: dict[str, list[str]], index: dict[str, set[int]]) -> dict[str, list[str]]:
+class _Index:
+    """The rows of an export, by the ids in them."""
+
+    def __init__(self, export: Export) -> None:
+        self._exact: dict[str, set[int]] = {}
+        self._shortened: dict[str, set[int]] = {}
+        # A platform's own numbers never had zeros in front, so student number 0011 is not its user 11.
+        first_padded = 1 if export.platform in ("Canvas", "Moodle") else 0
+        for row, ids in export.ids.items():
+            for known in filter(None, ids):
+                self._exact.setdefault(known.casefold(), set()).add(row)
+            for known in filter(str.isdecimal, ids[first_padded:]):
+                self._shortened.setdefault(_without_zeros(known), set()).add(row)
+
+    def rows(self, id_: str) -> set[int]:
+        return self._exact.get(id_.casefold()) or self._shortened.get(_without_zeros(id_), set())
+
+
+def _joining_cells(roster: dict[str, list[str]], index: _Index) -> dict[str, list[str]]:
     """Only the columns that reach the most rows. Another may hold a tutor's login, or points that look like an id."""
     cells = {(column, cell.casefold()) for row in roster.values() for column, cell in enumerate(row)}
-    reach = Counter(column for column, cell in cells if cell in index)
+    reach = Counter(column for column, cell in cells if index.rows(cell))
     best = {column for column, count in reach.items() if count == max(reach.values())}
     return {student: [cell for column, cell in enumerate(row) if column in best] for student, row in roster.items()}
 
@@ -64,7 +81,7 @@ def matching_rows(
     export: Export, layout: str, students: Sequence[Enrolled], roster: dict[str, list[str]]
 ) -> list[set[int]]:
     """For each student, the rows that their ids lead to."""
-    index = _index(export)
+    index = _Index(export)
     roster = _joining_cells(roster, index)
     # These platforms number students for themselves, and such a number may by chance be another's elsewhere.
     internal = layout in ("Canvas", "Moodle", "Brightspace")
@@ -74,8 +91,8 @@ def matching_rows(
 
     def rows_of(enrolled: Enrolled) -> set[int]:
         own_id = enrolled.student.id.casefold()
-        own = {row for row in index.get(own_id, ()) if same_ids and export.ids[row][0].casefold() == own_id}
+        own = {row for row in index.rows(own_id) if same_ids and export.ids[row][0].casefold() == own_id}
         ids = [*enrolled.other_ids, *roster.get(enrolled.student.id, []), *([] if internal else [own_id])]
-        return own or {row for known in ids for row in index.get(known.casefold(), ())}
+        return own or {row for known in ids for row in index.rows(known)}
 
     return list(map(rows_of, students))

@@ -1,10 +1,11 @@
-"""Delimited text as platforms write it and spreadsheets save it again, with every cell kept as it was written."""
+"""Read a table from a file. Delimited text keeps every cell as the platform or the spreadsheet wrote it."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.intake.encodings import detect_encoding
+from grader.classroom.grid import Table
+from grader.intake.encodings import Decoded, decode
 from grader.model.errors import InputError
 
 
@@ -14,19 +15,27 @@ def plain(cell: str) -> str:
 
 
 @dataclass
-class Table:
-    rows: list[list[str]]
-    """Cells as written, quotes included. Blank rows are left out."""
+class DelimitedText(Table):
+    """Its `rows` hold the cells as written, quotes included."""
+
     delimiter: str
     line_end: str
     encoding: str
     byte_order_mark: bool
 
-    def cell(self, row: int, column: int) -> str:
-        return plain(self.rows[row][column]) if column < len(self.rows[row]) else ""
+    @property
+    def usual_decimal_mark(self) -> str:
+        return "," if self.delimiter == ";" else "."
 
     def values(self, row: int) -> list[str]:
         return list(map(plain, self.rows[row]))
+
+    def cell(self, row: int, column: int) -> str:
+        return plain(super().cell(row, column))
+
+    def set_number(self, row: int, column: int, text: str) -> None:
+        quoted = self.delimiter in text or all(cell.strip().startswith('"') for cell in self.rows[0])
+        super().set_number(row, column, f'"{text}"' if quoted else text)
 
     def to_bytes(self) -> bytes:
         lines = "".join(self.delimiter.join(row) + self.line_end for row in self.rows)
@@ -56,14 +65,26 @@ def read_table(path: Path) -> Table:
 
 
 def parse_table(data: bytes, name: str) -> Table:
-    encoding = detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeError:
-        text = "\x00"
-    if "\x00" in text or data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{name} is a workbook or is damaged, not delimited text. Export or save it as CSV.")
-    body = re.sub(r'\A"?sep=.?"?[,;\t]*[\r\n]+', "", text.removeprefix("\ufeff")).rstrip("\x1a")
+    """The kind is told from the content, because Blackboard names its text `.xls`."""
+    if data.startswith(b"PK\x03\x04"):
+        from grader.classroom.workbooks import parse_workbook
+
+        return parse_workbook(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name} is an old or password-protected workbook. Save it as CSV, or as a plain .xlsx.")
+    decoded = decode(data)
+    if decoded is None or "\x00" in decoded.text:
+        raise InputError(f"{name} is damaged, or is not text in a known encoding. Export or save it as CSV in UTF-8.")
+    body = re.sub(r'\A"?sep=.?"?[,;\t]*[\r\n]+', "", decoded.text).rstrip("\x1a")
     delimiter = max(",;\t", key=lambda candidate: _cells_under_headings(_rows(body, candidate)[:20]))
-    line_end = re.search(r"\r\n|\n|\r", body)
-    return Table(_rows(body, delimiter), delimiter, line_end[0] if line_end else "\r\n", encoding, text[:1] == "\ufeff")
+    line_end = found[0] if (found := re.search(r"\r\n|\n|\r", body)) else "\r\n"
+    encoding = _encoding_to_write(decoded, data)
+    return DelimitedText(_rows(body, delimiter), delimiter, line_end, encoding, decoded.byte_order_mark)
+
+
+def _encoding_to_write(decoded: Decoded, data: bytes) -> str:
+    """Python would write UTF-16 and UTF-32 in this machine's byte order, whichever the export had."""
+    if decoded.encoding not in ("utf_16", "utf_32"):
+        return decoded.encoding
+    big_endian = f"{decoded.encoding}_be"
+    return big_endian if data.endswith(decoded.text.encode(big_endian)) else f"{decoded.encoding}_le"

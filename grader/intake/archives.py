@@ -5,13 +5,13 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
-from grader.intake.entries import MAX_RATIO, MEGABYTE, Entry, folder_mark, is_junk, link_entry, most_unpacked, printable
+from grader.intake.entries import MEGABYTE, Entry, folder_mark, is_junk, link_entry, printable
 from grader.model.errors import UploadRefused
 
 MAX_TAR_MB = 50
@@ -20,10 +20,13 @@ _GZIP_MARK = b"\x1f\x8b"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
-def archive_entries(data: bytes, name: str) -> list[Entry]:
-    """The kind is told from the content, because students rename archives."""
+def archive_entries(data: bytes, name: str, on_unpack: Callable[[int], None] = lambda size: None) -> list[Entry]:
+    """The kind is told from the content, because students rename archives.
+
+    `on_unpack` hears how many bytes had to be unpacked just to list the files.
+    """
     if data.startswith(_GZIP_MARK) or data[257:262] == b"ustar":
-        return _tar_entries(data, name)
+        return _tar_entries(data, name, on_unpack)
     if data.startswith(b"PK") or name.lower().endswith((".zip", ".jar")):
         return zip_entries(io.BytesIO(data), name)
     raise UploadRefused(f"{name} is a kind of archive that the grader cannot open. Unpack it, or upload a zip.")
@@ -37,7 +40,7 @@ def zip_entries(source: Path | IO[bytes], name: str) -> list[Entry]:
     return _tidied(
         link_entry(_member_name(info))
         if stat.S_ISLNK(info.external_attr >> 16)
-        else Entry(_member_name(info), info.file_size, partial(_read_member, archive, info), info.compress_size)
+        else Entry(_member_name(info), info.file_size, partial(_read_member, archive, info))
         for info in archive.infolist()
     )
 
@@ -73,16 +76,17 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         raise UploadRefused(f"{info.filename} cannot be unpacked: {error}.") from None
 
 
-def _tar_entries(data: bytes, name: str) -> list[Entry]:
+def _tar_entries(data: bytes, name: str, on_unpack: Callable[[int], None]) -> list[Entry]:
     import gzip
     import tarfile
 
-    limit = min(MAX_TAR_MB * MEGABYTE, most_unpacked(len(data)))
+    limit = MAX_TAR_MB * MEGABYTE
     try:
         # A tar has no index, so it is unpacked, within the limits, before it can be listed.
         plain = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1) if data.startswith(_GZIP_MARK) else data
+        on_unpack(len(plain))
         if len(plain) > limit:
-            raise UploadRefused(f"{name} unpacks to more than {MAX_TAR_MB} MB or {MAX_RATIO} times its size.")
+            raise UploadRefused(f"{name} unpacks to more than {MAX_TAR_MB} MB, the limit for a tar archive.")
         with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as archive:
             members = [member for member in archive if not member.isdir()]
     except (tarfile.TarError, *_ZIP_ERRORS) as error:

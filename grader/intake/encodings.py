@@ -1,52 +1,37 @@
-"""Decode text files as editors and spreadsheets save them."""
+"""Decode text files as editors and spreadsheets save them. docs/figures.md compares the libraries for it."""
 
-import codecs
 import re
-from contextlib import suppress
+from typing import NamedTuple
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Code and gradebooks are nearly all ASCII, which gives a detector little to go on, and each further candidate takes
+# Western files from the right one. Shift JIS and Big5 are here because half of a character in them can be a backslash.
+# Text in any other old encoding is read with the wrong letters, but keeps its code, and its bytes when written back.
+_CANDIDATES = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 latin_1 cp932 cp950"
+_MOST_MESS = 10
+"""No reading is turned down for looking odd. The library's default is for prose."""
 
 
-def detect_encoding(data: bytes) -> str:
-    """A codec for `data`. It keeps a byte-order mark as U+FEFF, so that the file can be written back as it was."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) / 4 > min(even, odd) * 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return _legacy_encoding(data)
-    return "utf-8"
+class Decoded(NamedTuple):
+    text: str
+    """Without the byte-order mark."""
+    encoding: str
+    byte_order_mark: bool
 
 
-def _legacy_encoding(data: bytes) -> str:
-    # In these, a character's second byte can be a backslash, which read alone would swallow a closing quote.
-    if re.search(rb"[\x81-\xfe]\\(?![nt])", data):
-        for encoding in ("cp932", "cp950", "gbk"):
-            with suppress(UnicodeDecodeError):
-                if not re.search("[\uff61-\uff9f]", data.decode(encoding)):  # Half-width kana mean a misreading.
-                    return encoding
-    # Lone accents are too little for a detector to go on, and are nearly always Western European.
-    if re.search(rb"[\x80-\xff]{3}", data):
-        from charset_normalizer import from_bytes
+def decode(data: bytes) -> Decoded | None:
+    """None for what is not text."""
+    from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_exclusion=["utf_16", "utf_16_le", "utf_16_be"]).best()
-        if best and b"A{\n".decode(best.encoding, "replace") == "A{\n":
-            return best.encoding
-    return "latin-1" if re.search(rb"[\x81\x8d\x8f\x90\x9d]", data) else "cp1252"
+    # One chunk, because samples of a file may miss its only accent, or hold nothing but its punctuation.
+    best = from_bytes(
+        data, steps=1, chunk_size=len(data), threshold=_MOST_MESS, cp_isolation=_CANDIDATES.split()
+    ).best()
+    return None if best is None else Decoded(str(best), best.encoding, best.bom)
 
 
 def decode_text(data: bytes) -> str | None:
     """The text with plain line ends, or None for a binary file."""
-    text = data.decode(detect_encoding(data), "replace").replace("\ufeff", "").rstrip("\x00\x1a")
+    if (decoded := decode(data)) is None:
+        return None
+    text = decoded.text.replace("\ufeff", "").rstrip("\x00\x1a")
     return None if "\x00" in text else re.sub(r"\r+\n|\r", "\n", text)

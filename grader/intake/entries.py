@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.model.errors import UploadRefused
 
 MEGABYTE = 1024 * 1024
-MAX_RATIO = 200
+LINK_MARK = " (a link, not followed)"
 MAX_FOLDER_DEPTH = 40
 _JUNK_FOLDERS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
 _JUNK_FILES = {"Thumbs.db", "desktop.ini"}
@@ -21,8 +21,6 @@ class Entry:
     path: str
     size: int
     read: Callable[[], bytes]
-    packed_size: int | None = None
-    """Its size inside an archive, if it is in one."""
     superseded: bool = False
     """It comes from an earlier attempt, so it serves only where the latest has nothing."""
     refusal: str = ""
@@ -41,14 +39,6 @@ class Entry:
     @property
     def is_folder(self) -> bool:
         return self.path.endswith("/") or not self.path
-
-    @property
-    def suspiciously_packed(self) -> bool:
-        return self.packed_size is not None and self.size > most_unpacked(self.packed_size)
-
-
-def most_unpacked(packed_size: int) -> int:
-    return max(MEGABYTE, MAX_RATIO * packed_size)
 
 
 def is_junk(name: str) -> bool:
@@ -79,7 +69,7 @@ def _refused(path: str, reason: str) -> Entry:
 
 def link_entry(path: str) -> Entry:
     """A link is listed as empty, never followed: it could point at anything."""
-    return Entry(printable(path) + " (a link, not followed)", 0, bytes)
+    return Entry(printable(path) + LINK_MARK, 0, bytes)
 
 
 def folder_mark(path: str) -> Entry:

@@ -1,10 +1,13 @@
 """Read the file names of each platform's bulk download. docs/class.md says how certain each layout is."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
+from statistics import median
 from typing import Any, NamedTuple
 
 from grader.intake.archives import ARCHIVE_NAME
@@ -47,17 +50,52 @@ _CANVAS = (
     re.compile(r"(?P<late>LATE_|late_)?(?P<id>(?P<name>anon_[^\W_]{5}))" + _CANVAS_FILE, re.DOTALL),
     re.compile(r"(?P<name>[^/ ]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE, re.DOTALL),
 )
+# Canvas removes digits between two underscores from a name, but a group's can end in some: `team_1_40117_990_a.py`.
+_CANVAS_GROUP = re.compile(r"(?P<name>[^/ ]*?_\d+)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE, re.DOTALL)
 
 
 def canvas(entries: Sequence[Entry]) -> Iterator[Claim]:
     matches = ((entry, _CANVAS[0].fullmatch(entry.path) or _CANVAS[1].fullmatch(entry.path)) for entry in entries)
-    found = [(entry, match) for entry, match in matches if match]
+    readings = [(entry, match, _as_group(match)) for entry, match in matches if match]
+    usual = _usual_magnitudes([match for _, match, group in readings if not group])
+    found = [(entry, _likelier(match, group, usual) if group else match) for entry, match, group in readings]
     if _numbered_as_canvas_does([match for _, match in found]):
         for entry, match in found:
             name = match["name"] or match["id"]
             if match["page"] == "link.html":
                 entry = entry.refused("The submission is a link, which the grader does not follow.")
             yield Claim(entry, match["file"] or match["page"], match["id"], name, late=bool(match["late"]))
+
+
+def _as_group(match: re.Match[str]) -> re.Match[str] | None:
+    """The other reading of a name, if it has one: what was taken for the user's id ends the name of a group."""
+    group = _CANVAS_GROUP.fullmatch(match[0])
+    return group if group and group["name"] == f"{match['name']}_{match['id']}" else None
+
+
+def _magnitudes(match: re.Match[str]) -> dict[str, float]:
+    numbers = {part: match[part] for part in ("id", "attachment") if (match[part] or "").isdecimal()}
+    return {part: math.log10(1 + int(number[:30])) for part, number in numbers.items()}
+
+
+def _usual_magnitudes(matches: Sequence[re.Match[str]]) -> dict[str, float]:
+    known = list(map(_magnitudes, matches))
+    return {
+        part: median(sizes) for part in ("id", "attachment") if (sizes := [own[part] for own in known if part in own])
+    }
+
+
+def _likelier(person: re.Match[str], group: re.Match[str], usual: dict[str, float]) -> re.Match[str]:
+    """A file's own name can begin with a number too. Canvas counts upwards, so one class's numbers are of a size."""
+    if "attachment" in usual:
+
+        def oddness(match: re.Match[str]) -> float:
+            return sum(abs(size - usual.get(part, size)) for part, size in _magnitudes(match).items())
+
+        return min(person, group, key=oddness)
+    # With nothing to compare: groups have small numbers, and a site has more files than users.
+    first, second = len(person["id"]), len(group["id"])
+    return group if first <= 3 and first < second <= len(group["attachment"] or group["id"]) else person
 
 
 def _numbered_as_canvas_does(matches: Sequence[re.Match[str]]) -> bool:
@@ -84,29 +122,47 @@ def moodle(entries: Sequence[Entry]) -> Iterator[Claim]:
             yield Claim(entry, found[3], found[2] or found[1], found[1])
 
 
-_BLACKBOARD = re.compile(r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.DOTALL)
+# The word before the time is "attempt", in the site's language.
+_BLACKBOARD = re.compile(
+    r"(?P<who>[^/]+?)_(?P<word>[^_/\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.DOTALL
+)
+_RECEIPT_NAME = re.compile(r"[^:]*:\s*(.*?)\s*\(([^()]+)\)\s*")
+_FULL_WIDTH = str.maketrans("\uff1a\uff08\uff09", ":()")
+
+
+def _blackboard_names(entries: Sequence[Entry]) -> list[tuple[Entry, re.Match[str]]]:
+    found = [(entry, match) for entry in entries if (match := _BLACKBOARD.fullmatch(entry.path))]
+    # People put times in names too. Blackboard's have a title before the username, and all have the same word.
+    words = Counter(match["word"] for _, match in found if "_" in match["who"])
+    usual = {word for word, count in words.items() if 2 * count > len(found)}
+    return [(entry, match) for entry, match in found if match["word"] in {"attempt", *usual}]
 
 
 def blackboard(entries: Sequence[Entry]) -> Iterator[Claim]:
-    found = [(entry, match) for entry in entries if (match := _BLACKBOARD.fullmatch(entry.path))]
+    found = _blackboard_names(entries)
     people: dict[str, tuple[str, str]] = {}
     originals: dict[str, str] = {}
     for entry, match in found:
-        lines = _receipt(entry) if match[3] is None else []
+        lines = _receipt(entry) if match["file"] is None else []
         # Only the first line and the last block are the platform's: the student wrote what lies between.
-        person = re.fullmatch(r"[^:]*:\s*(.*?)\s*\(([^()]+)\)\s*", lines[0]) if lines else None
-        if person and match[1].endswith("_" + person[2]):
-            people[match[1]] = person[2], person[1]
-        values = [line.partition(":")[2].strip() for line in lines if line.startswith("\t")]
+        person = _RECEIPT_NAME.fullmatch(lines[0].translate(_FULL_WIDTH)) if lines else None
+        if person and match["who"].endswith("_" + person[2]):
+            people[match["who"]] = person[2], person[1]
+        values = [re.split("[:\uff1a]", line, maxsplit=1)[-1].strip() for line in lines if line.startswith("\t")]
         own = entry.path.removesuffix(".txt") + "_"
         originals |= {stored: name for name, stored in pairwise(values) if stored.startswith(own)}
     titles = [prefix.removesuffix(user) for prefix, (user, _) in people.items()]
-    title = titles[0] if titles else shared_start([match[1] for _, match in found], "_")
+    title = titles[0] if titles else shared_start([match["who"] for _, match in found], "_")
+    with_files = {(match["who"], match["time"]) for _, match in found if match["file"]}
     for entry, match in found:
-        user = match[1].removeprefix(title) or match[1]
-        user, name = people.get(match[1], (user, user))
-        path = re.split(r"[/\\]", originals[entry.path])[-1] if entry.path in originals else match[3]
-        yield Claim(entry, path or match[3] or "", user, name, match[2], _time(*map(int, match[2].split("-"))))
+        user = match["who"].removeprefix(title) or match["who"]
+        user, name = people.get(match["who"], (user, user))
+        path = re.split(r"[/\\]", originals[entry.path])[-1] if entry.path in originals else match["file"]
+        if (match["who"], match["time"]) not in with_files:
+            path = entry.path
+            entry = entry.refused(f"The attempt has no file. The work may have been typed in: see {entry.path}.")
+        time = _time(*map(int, match["time"].split("-")))
+        yield Claim(entry, path or match["file"] or "", user, name, match["time"], time)
 
 
 def _receipt(entry: Entry) -> list[str]:
@@ -125,6 +181,8 @@ _BRIGHTSPACE = (
     re.compile(rf"(?P<id>\d+)-\d+ - (?P<name>[^/]*?) ?- {_DATE}(?:/| - )(?P<file>.*)", re.DOTALL),
     re.compile(rf"(?P<id>[A-Za-z]{{0,3}}\d+[A-Za-z]?)_(?P<name>[^/]*?)_{_DATE}[/_](?P<file>.*)", re.DOTALL),
 )
+# A student number, or a username that ends in digits. A shorter number is a group's: "Team 12".
+_ID_IN_NAME = re.compile(r"(?<![^\s_,])[(\[]?#?([A-Za-z]{0,3}\d{4,}[A-Za-z]?|[a-z][a-z._-]+\d+)[)\]]?(?![^\s_,])")
 # How the months begin in English, French, Spanish, Portuguese, German and Dutch.
 _MONTHS = (
     *("jan ene", "feb fév fev", "mar mär mrt maa", "apr avr abr", "may mai mei", "jun juin"),
@@ -136,14 +194,21 @@ def brightspace(entries: Sequence[Entry]) -> Iterator[Claim]:
     for entry in entries:
         if not (found := _BRIGHTSPACE[0].fullmatch(entry.path) or _BRIGHTSPACE[1].fullmatch(entry.path)):
             continue
-        first, _, rest = found["name"].partition(" ")
-        # A first name is never taken for a login: it could be someone else's.
-        is_login = re.search(r"\d", first) or (first.islower() and " " in rest and rest[0].isupper())
-        login = (first,) if rest and is_login else ()
+        name, ids = _name_and_ids(found["name"])
         # The leading number of the usual form is internal, and no gradebook has it.
-        other_ids = login if found.re is _BRIGHTSPACE[0] else (found["id"], *login)
-        name = rest if login else found["name"]
+        other_ids = ids if found.re is _BRIGHTSPACE[0] else (found["id"], *ids)
         yield Claim(entry, found["file"], found["id"], name, found["date"], _brightspace_time(found), False, other_ids)
+
+
+def _name_and_ids(text: str) -> tuple[str, tuple[str, ...]]:
+    """Sites add a username or a student number, before or after the name."""
+    ids = _ID_IN_NAME.findall(text)
+    name = " ".join(_ID_IN_NAME.sub(" ", text).split()).strip("-_, ") if ids else text
+    first, _, rest = name.partition(" ")
+    # A first name is never taken for a login: it could be someone else's.
+    if rest and (re.search(r"\d", first) or (first.islower() and " " in rest and rest[0].isupper())):
+        return rest.lstrip("- "), (first, *ids)
+    return name, tuple(ids)
 
 
 def _brightspace_time(found: re.Match[str]) -> datetime | None:
@@ -197,7 +262,7 @@ def _submitters(index: Entry) -> Iterator[_Submitter]:
 def _metadata(index: Entry) -> dict[str, Any]:
     import yaml
 
-    if index.suspiciously_packed and index.size > 200 * MEGABYTE:
+    if index.size > 1000 * MEGABYTE:
         raise InputError(f"{METADATA} is too large to be read.")
     # Real exports end the document between submissions. The base loader keeps an id's leading zeros.
     text = re.sub(r"(?m)^(\.\.\.|---) *$", "", decode_text(index.read()) or "")

@@ -8,19 +8,25 @@ from pathlib import Path
 
 from grader.intake.archives import ARCHIVE_NAME, archive_entries, zip_entries
 from grader.intake.encodings import decode_text
-from grader.intake.entries import MAX_FOLDER_DEPTH, MAX_RATIO, MEGABYTE, Entry, file_entry, folder_entries
+from grader.intake.entries import LINK_MARK, MAX_FOLDER_DEPTH, MEGABYTE, Entry, file_entry, folder_entries
 from grader.languages import LANGUAGES
 from grader.model.errors import InputError, UploadRefused
-from grader.model.submission import SourceFile, Submission
+from grader.model.submission import SourceFile, Submission, Unread
 from grader.storage import digest
 
 MAX_FILES = 5000
-MAX_TOTAL_MB = 250
+MAX_ARCHIVES_MB = 250
 MAX_SOURCE_MB = 1
 MAX_ALL_SOURCES_MB = 20
 MAX_NESTED_ARCHIVES = 3
 _SUFFIXES = "|".join(re.escape(language.suffix) for language in LANGUAGES.values())
-SOURCE_NAME = re.compile(rf"({_SUFFIXES})(?![a-z])(?!.*\.(class|pdf|docx?|rtf|png|jpe?g|html)$)", re.IGNORECASE)
+_NEVER_SOURCE = "class|pdf|docx?|odt|pages|rtf|html|png|jpe?g|gif|bmp|tiff?|heic|webp|mp4|mov|mkv|webm"
+SOURCE_NAME = re.compile(rf"({_SUFFIXES})(?![a-z])(?!.*\.({_NEVER_SOURCE})$)", re.IGNORECASE)
+# What editors, build tools and handouts put beside the work. Any other file could be the work itself.
+_NEVER_WORK = re.compile(
+    r"^(readme|license)\.(md|rst)$|\.(toml|ya?ml|json|xml|iml|ini|cfg|properties|gradle|kts|bat|cmd|lock|bluej|ctxt)$",
+    re.IGNORECASE,
+)
 _MAYBE_SOURCE_NAME = re.compile(r"^[^.]*$|\.txt$", re.IGNORECASE)
 
 
@@ -43,13 +49,17 @@ def read_entries(entries: Iterable[Entry]) -> Submission:
     # A damaged old copy beside the real work should not stop the grading.
     if reader.refusal and not reader.has_code():
         raise reader.refusal
-    return submission_of(reader.sources, reader.others)
+    return submission_of(reader.sources, reader.others, reader.unread_work())
 
 
-def submission_of(sources: Iterable[SourceFile], others: Iterable[str] = ()) -> Submission:
-    sources, others = tuple(sources), tuple(others)
+def submission_of(
+    sources: Iterable[SourceFile], others: Iterable[str] = (), unread: Iterable[Unread] = ()
+) -> Submission:
+    sources, others, unread = tuple(sources), tuple(others), tuple(unread)
     parts = [part for file in sources for part in (file.path, file.text, str(file.archives + file.superseded))]
-    return Submission(sources, others, digest(parts or others))
+    # Unread files can change a result, so they lengthen the digest. An override names its upload by the start alone.
+    ending = digest(file.path for file in unread)[:16] if unread else ""
+    return Submission(sources, others, digest(parts or others) + ending, unread)
 
 
 class _Reader:
@@ -58,21 +68,29 @@ class _Reader:
         self.others: list[str] = []
         self.refusal: UploadRefused | None = None
         self._jars: list[tuple[Entry, str, int]] = []
-        self._files = self._size = self._source_size = 0
+        self._unread: list[Unread] = []
+        self._files = self._archive_size = self._source_size = 0
 
     def has_code(self) -> bool:
         return any(SOURCE_NAME.search(file.name) and not file.superseded for file in self.sources)
 
+    def unread_work(self) -> list[Unread]:
+        """A compiled class beside its source holds nothing more."""
+        stems = {file.stem for file in self.sources if not file.superseded}
+        unread = [*self._unread, *(Unread(path) for _, path, _ in self._jars)]
+        return [file for file in unread if not (file.path.endswith(".class") and file.stem.split("$")[0] in stems)]
+
     def open_jars(self) -> None:
         """A last resort: beside source files, a jar is a library with thousands of entries."""
-        for entry, path, archives in list(self._jars):
+        jars, self._jars = self._jars, []
+        for entry, path, archives in jars:
             self.others.remove(path)
             self._add_archive(entry, path, archives)
 
     def add(self, entries: Iterable[Entry], prefix: str, archives: int) -> None:
         for entry in (entry for entry in entries if not entry.is_folder):
             path, name = prefix + entry.path, entry.name
-            self._count(entry, path)
+            self._count(path)
             if entry.refusal:
                 self._set_aside(entry, path, UploadRefused(entry.refusal))
             elif name.lower().endswith(".jar"):
@@ -83,17 +101,12 @@ class _Reader:
             elif SOURCE_NAME.search(name) or (_MAYBE_SOURCE_NAME.search(name) and entry.size <= MEGABYTE // 8):
                 self._add_source(entry, path, archives)
             else:
-                self.others.append(path)
+                self._add_other(entry, path)
 
-    def _count(self, entry: Entry, path: str) -> None:
+    def _count(self, path: str) -> None:
         self._files += 1
-        self._size += entry.size
         if self._files > MAX_FILES:
             raise UploadRefused(f"The upload has more than {MAX_FILES:,} files, which is the limit.")
-        if self._size > MAX_TOTAL_MB * MEGABYTE:
-            raise UploadRefused(f"The upload holds more than {MAX_TOTAL_MB} MB, which is the limit.")
-        if entry.suspiciously_packed:
-            raise UploadRefused(f"{path} unpacks to more than {MAX_RATIO} times its size, which is the limit.")
         if path.count("/") > MAX_FOLDER_DEPTH + 2:
             raise UploadRefused(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep, which is the limit.")
 
@@ -101,16 +114,30 @@ class _Reader:
         if archives > MAX_NESTED_ARCHIVES:
             raise UploadRefused(f"Archives are nested more than {MAX_NESTED_ARCHIVES} deep, which is the limit.")
         try:
-            inner = archive_entries(entry.read(), path)
+            if self._archive_size + entry.size > MAX_ARCHIVES_MB * MEGABYTE:
+                raise UploadRefused(f"{path} is past the limit of {MAX_ARCHIVES_MB} MB for an upload's archives.")
+            self._archive_size += entry.size
+            inner = archive_entries(entry.read(), path, self._count_unpacked)
         except UploadRefused as refusal:
             self._set_aside(entry, path, refusal)
         else:
             self.add((replace(member, superseded=entry.superseded) for member in inner), path + "/", archives)
 
+    def _count_unpacked(self, size: int) -> None:
+        self._archive_size += size
+
+    def _add_other(self, entry: Entry, path: str) -> None:
+        """It is never unpacked, so its size does not matter."""
+        self.others.append(path)
+        has_content = entry.size > 0 or path.endswith(LINK_MARK)
+        if has_content and not entry.superseded and not _NEVER_WORK.search(entry.name):
+            self._unread.append(Unread(path))
+
     def _set_aside(self, entry: Entry, path: str, refusal: UploadRefused) -> None:
         self.others.append(path)
         if not entry.superseded:
             self.refusal = refusal
+            self._unread.append(Unread(path, str(refusal)))
 
     def _add_source(self, entry: Entry, path: str, archives: int) -> None:
         self._source_size += entry.size
@@ -118,7 +145,10 @@ class _Reader:
             raise UploadRefused(f"{path} is larger than {MAX_SOURCE_MB} MB, the limit for a source file.")
         if self._source_size > MAX_ALL_SOURCES_MB * MEGABYTE:
             raise UploadRefused(f"The upload has more than {MAX_ALL_SOURCES_MB} MB of source, which is the limit.")
-        if text := decode_text(entry.read()):
+        text = decode_text(entry.read())
+        if text:
             self.sources.append(SourceFile(path, text, archives, entry.superseded))
+        elif text is None:
+            self._add_other(entry, path)
         else:
             self.others.append(path)

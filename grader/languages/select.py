@@ -5,25 +5,30 @@ from pathlib import PurePosixPath
 
 from grader.languages import LANGUAGES
 from grader.languages.base import Definition, Language, Languages, Outline, Place, Selection
+from grader.languages.unread import is_rich_text, unread_files, work_may_be_unread
 from grader.model.interface import ClassSpec, Member, loose
 from grader.model.result import Note
 from grader.model.spec import Assignment
-from grader.model.submission import SourceFile, Submission
-from grader.model.wording import listed
+from grader.model.submission import UNREADABLE, SourceFile, Submission
+from grader.model.wording import MOST_LISTED, listed
 
 _OLD_COPY = re.compile(
     r"(?<![a-z])(old(er)?|backups?|bak|copy|drafts?|orig(inal)?|previous|template|starter)(?![a-z])|~$"
 )
+_STUBS_FOR_EACH_WRITTEN = 4
+"""From this share of stubs on, a file may be the untouched template, which can come with a method or two."""
 Rank = tuple[int, ...]
 
 
 def select(submission: Submission, assignment: Assignment, languages: Languages) -> Selection | None:
+    """None if there is nothing to grade, or if what there is may not be the student's real work."""
     files: dict[str, list[SourceFile]] = {}
     for file in submission.sources:
-        files.setdefault(_language_of(file), []).append(file)
+        if not is_rich_text(file):
+            files.setdefault(_language_of(file), []).append(file)
     choosers = [_Chooser(languages[name], files[name], assignment) for name in assignment.provided if name in files]
     usable = sorted((chooser for chooser in choosers if chooser.chosen), key=_Chooser.rank, reverse=True)
-    if not usable:
+    if not usable or work_may_be_unread(submission, usable[0].lacking(), usable[0].hardly_begun()):
         return None
     selection = usable[0].selection()
     for other in usable[1:]:
@@ -40,15 +45,18 @@ def nothing_found(submission: Submission, assignment: Assignment) -> Note:
     suffixes = tuple(language.suffix for language in LANGUAGES.values())
     languages = " or ".join(name.title() for name in assignment.provided)
     paths = [*(file.path for file in submission.sources), *submission.others]
-    empty = [path for path in submission.others if path.lower().endswith(suffixes)]
-    formatted = [file.path for file in submission.sources if file.text.startswith("{\\rtf")]
+    unread = {file.path: file.reason for file in unread_files(submission)}
+    empty = [path for path in submission.others if path.lower().endswith(suffixes) and path not in unread]
     sentences = [
         f"Looked for {', '.join(wanted)} in {languages} source files.",
         f"Found only {listed(paths)}." if paths else "The upload is empty.",
         f"There is no text in {listed(empty)}: was the file saved?" if empty else "",
-        f"{listed(formatted)} was saved as rich text. Save it as plain text." if formatted else "",
     ]
-    return Note("nothing-to-grade", " ".join(filter(None, sentences)))
+    if unread:
+        sentences.append(f"The work may be in {listed(unread)}, which the grader cannot read.")
+        sentences += list(filter(None, unread.values()))[:MOST_LISTED]
+        sentences.append("A person must look at it, unless the source files are uploaded.")
+    return Note(UNREADABLE if unread else "nothing-to-grade", " ".join(filter(None, sentences)))
 
 
 def _language_of(file: SourceFile) -> str:
@@ -79,6 +87,25 @@ class _Chooser:
 
     def rank(self) -> Rank:
         return tuple(map(sum, zip(*self._ranks, strict=True)))
+
+    def lacking(self) -> list[str]:
+        """The declared classes and functions that are not found, or only in an earlier attempt."""
+        latest = [self._outlines[file] for file in self.chosen if not file.superseded]
+        paths = {file.path for file in self.chosen if not file.superseded}
+        placed = {name for name, place in self._places.items() if place.path in paths}
+        interface = self._assignment.interface
+        names = [spec.name for spec in interface.written if spec.name not in placed]
+        names += [function.name for function in interface.functions if function.owner not in placed]
+        return names + (["main"] if self._assignment.program and not any(its.runs for its in latest) else [])
+
+    def hardly_begun(self) -> bool:
+        interface = self._assignment.interface
+        members = [*interface.functions, *(member for spec in interface.written for member in spec.members)]
+        declared = {loose(member.name) for member in members}
+        methods = [method for file in set(self.chosen) for method in self._outlines[file].methods]
+        stubs = sum(method.stub for method in methods)
+        written = sum(not method.stub and loose(method.name) in declared for method in methods)
+        return bool(declared) and stubs >= max(1, _STUBS_FOR_EACH_WRITTEN * written)
 
     def selection(self) -> Selection:
         files = list(dict.fromkeys(self.chosen))

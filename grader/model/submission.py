@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 _COPY_MARK = re.compile(r"(\s*\(\d+\)|[- ]\d+|-[0-9a-f-]{36}|\s*-?\s*copy( \d+)?)+$", re.IGNORECASE)
+UNREADABLE = "unreadable"
+"""The id of a result's problem when the work may be in a file that could not be read."""
 
 
 class SourceFile(Struct, frozen=True):
@@ -23,7 +25,19 @@ class SourceFile(Struct, frozen=True):
     @property
     def stem(self) -> str:
         """The name without extensions or the mark of a second download: `shapes (1).py.txt` gives `shapes`."""
-        return _COPY_MARK.sub("", self.name.split(".")[0])
+        return _stem(self.path)
+
+
+class Unread(Struct, frozen=True):
+    """A file that may hold a student's work, in a form that the grader cannot read."""
+
+    path: str
+    reason: str = ""
+    """Why it was not opened, if it is of a kind that is meant to hold code, such as an archive."""
+
+    @property
+    def stem(self) -> str:
+        return _stem(self.path)
 
 
 class Submission(Struct, frozen=True):
@@ -31,3 +45,9 @@ class Submission(Struct, frozen=True):
     others: tuple[str, ...] = ()
     """Paths of the files that hold no source code."""
     digest: str = ""
+    unread: tuple[Unread, ...] = ()
+    """Those of the others that may hold work."""
+
+
+def _stem(path: str) -> str:
+    return _COPY_MARK.sub("", PurePosixPath(path).name.split(".")[0])
