@@ -143,6 +143,10 @@ def test_brightspace_is_joined_by_a_roster_and_never_by_its_internal_id():
         (CANVAS.replace("9.50", "9,50"), "more cells"),
         ("name,mark\nAda,3\n", "not a gradebook export"),
         ("PK\x03\x04", "workbook"),
+        (
+            CANVAS.replace("Bao", "これはテストのための名前です" * 9).encode("cp932").replace(b"Sample", b"\xfb\xfc"),
+            "written back exactly",
+        ),
         (BLACKBOARD.replace("20 Score", "up to 55 Score"), "calculated column"),
         (DUTCH.replace("1.000", "1.125"), "two ways"),
     ],
@@ -232,7 +236,8 @@ def cells_of(content):
     return {(sheet.title, cell.coordinate): cell.value for sheet in workbook for row in sheet for cell in row}
 
 
-def test_a_workbook_comes_back_with_only_its_grades_changed():
+@pytest.mark.parametrize(("margin", "column"), [([], "F"), ([None], "G")])
+def test_a_workbook_comes_back_with_only_its_grades_changed(margin, column):
     workbook = openpyxl.Workbook()
     workbook.active.append(["Notes on the term"])
     sheet = workbook.create_sheet("Grades")
@@ -245,8 +250,11 @@ def test_a_workbook_comes_back_with_only_its_grades_changed():
         [],
         ["Sample, Bao", 12, "0072", "bao", "A", 4, "=F7*2"],
     ):
-        sheet.append(row)
+        sheet.append(margin + row)
     workbook.save(saved := io.BytesIO())
     content, remarks = filled(saved.getvalue(), "Gradescope", {"0071": 5, "0072": 10})
-    assert cells_of(content) == cells_of(saved.getvalue()) | {("Grades", "F5"): 16.67, ("Grades", "F7"): 33.33}
+    assert cells_of(content) == cells_of(saved.getvalue()) | {
+        ("Grades", f"{column}5"): 16.67,
+        ("Grades", f"{column}7"): 33.33,
+    }
     assert "4 to 33.33" in remarks and "Save it as CSV for Canvas" in remarks

@@ -79,6 +79,9 @@ def parse_table(data: bytes, name: str) -> Table:
     delimiter = max(",;\t", key=lambda candidate: _cells_under_headings(_rows(body, candidate)[:20]))
     line_end = found[0] if (found := re.search(r"\r\n|\n|\r", body)) else "\r\n"
     encoding = _encoding_to_write(decoded, data)
+    # Shift JIS and Big5 can write a few characters in two ways. If the encoding is misjudged, that would spoil a name.
+    if not data.endswith(decoded.text.encode(encoding, "replace")):
+        raise InputError(f"{name} is in an old encoding that cannot be written back exactly. Save it as CSV in UTF-8.")
     return DelimitedText(_rows(body, delimiter), delimiter, line_end, encoding, decoded.byte_order_mark)
 
 

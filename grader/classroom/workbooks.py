@@ -18,6 +18,8 @@ from grader.model.errors import InputError
 class Sheet(Table):
     row_numbers: list[int]
     """Where each of the rows is in the worksheet."""
+    blank_columns: int
+    """How many are left out before the first."""
     worksheet: Worksheet
     workbook: Workbook
     file_name: str
@@ -33,7 +35,7 @@ class Sheet(Table):
 
     def set_number(self, row: int, column: int, text: str) -> None:
         super().set_number(row, column, text)
-        cell = self.worksheet.cell(self.row_numbers[row], column + 1)
+        cell = self.worksheet.cell(self.row_numbers[row], self.blank_columns + column + 1)
         if isinstance(cell, MergedCell):
             raise InputError(f"{self.file_name}: {cell.coordinate} is merged with another cell, so it takes no grade.")
         cell.value = float(text.replace(",", "."))
@@ -57,7 +59,8 @@ def parse_workbook(data: bytes, name: str) -> Sheet:
     for worksheet in sorted(workbook.worksheets, key=lambda worksheet: worksheet is not workbook.active):
         numbered = enumerate(results[worksheet.title].iter_rows(values_only=True), 1)
         rows = {number: cells for number, values in numbered if any(cells := list(map(_text, values)))}
-        sheets.append(Sheet(list(rows.values()), list(rows), worksheet, workbook, name))
+        blank = min((list(map(bool, cells)).index(True) for cells in rows.values()), default=0)
+        sheets.append(Sheet([cells[blank:] for cells in rows.values()], list(rows), blank, worksheet, workbook, name))
     filled = [sheet for sheet in sheets if sheet.rows]
     if not filled:
         raise InputError(f"{name} is an empty workbook.")

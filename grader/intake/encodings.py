@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 # Code and gradebooks are nearly all ASCII, which gives a detector little to go on, and each further candidate takes
 # Western files from the right one. Shift JIS and Big5 are here because half of a character in them can be a backslash.
-# Text in any other old encoding is read with the wrong letters, but keeps its code, and its bytes when written back.
+# Text in any other old encoding is read with the wrong letters, which does no harm in a comment or a name.
 _CANDIDATES = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 latin_1 cp932 cp950"
 _MOST_MESS = 10
 """No reading is turned down for looking odd. The library's default is for prose."""
