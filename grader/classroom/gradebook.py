@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from grader.classroom.exports import Export
 from grader.classroom.matching import matching_rows
-from grader.model.classroom import Enrolled
+from grader.model.classroom import WARNING, Enrolled
 from grader.model.result import Result, exact
 
 _KEPT = {"EX", "N/A"}
@@ -60,7 +60,7 @@ def _replaced(export: Export, before: dict[int, str]) -> list[str]:
         return []
     count = "1 grade" if len(changes) == 1 else f"{len(changes):,} grades"
     return [
-        f'WARNING: Importing this replaces {count} already in "{export.table.cell(0, export.column)}".'
+        f'{WARNING}Importing this replaces {count} already in "{export.table.cell(0, export.column)}".'
         f" Check that it is the right column. Replaced: {'; '.join(sorted(changes))}."
     ]
 
