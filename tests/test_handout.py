@@ -10,12 +10,25 @@ from xml.etree import ElementTree
 import msgspec
 import pytest
 import yaml
-from support import ROOT, edit, files_in, grade, grade_class, new_environment, refusal, run, variant, write
+from support import (
+    COUNT,
+    RIGHT,
+    ROOT,
+    edit,
+    files_in,
+    grade,
+    grade_class,
+    new_environment,
+    refusal,
+    run,
+    variant,
+    write,
+)
 
 from grader.assignment.load import load_assignment
 from grader.assignment.variants import load_variants, reference_files
+from grader.handout import on_gradescope
 from grader.handout.bundles import classroom50_files, gradescope_zip, repository
-from grader.handout.hiding import without
 from grader.report import github
 from grader.report.classroom50 import classroom50_json
 
@@ -249,6 +262,47 @@ def test_the_gradescope_zip_in_the_documented_layout(secretive, tmp_path):
         assert not HIDDEN_WORDS.search(json.dumps([visible, results["output"]]))
 
 
-def test_data_that_is_filled_in_steps_is_hidden_whole():
-    source = "SECRET = []\nSECRET.append(41)\nfor n in (42, 43):\n    SECRET.append(n)\ndef a(): SECRET\ndef b(): 7\n"
-    assert without({"checks.py": source}, hidden=["a"], public=["b"]) == {"checks.py": "def b(): 7\n"}
+def test_extra_credit_that_was_not_earned_does_not_fail_a_classroom50_run():
+    no_extra = re.sub(r"    def has_pair.*", "", variant("plain")["hand.py"], flags=re.DOTALL)
+    tests = json.loads(classroom50_json(grade({"hand.py": no_extra}), {}))["tests"]
+    assert all(test["passed"] for test in tests)
+    assert {(test["status"], test["points"]) for test in tests if test["extra-credit"]} == {("failed", 0)}
+    tests = json.loads(classroom50_json(grade(variant("last-of-a-tie")), {}))["tests"]
+    assert [test["test-name"] for test in tests if not test["passed"]] == ["high-card"]
+
+
+def day(number):
+    return f"2031-02-{number}T23:59:00.000000-08:00"
+
+
+@pytest.mark.parametrize(
+    ("own_days", "policy", "days_late"),
+    [
+        ([14], "", 3),
+        ([None], "", 3),
+        ([], "", 3),
+        ([16], "", 1),
+        ([17], "", 0),
+        ([13], "", 4),
+        ([14, 17], "", 0),
+        ([14], f'due = "{day(12)}"', 5),
+        ([16], f'due = "{day(12)}"', 1),
+        ([15], f'due = "{day(16)}"', 1),
+        ([14], f'extensions = {{ "S0@example.edu" = "{day(16)}" }}', 1),
+        ([17], f'extensions = {{ "s0@example.edu" = "{day(16)}" }}', 0),
+    ],
+)
+def test_gradescope_counts_lateness_from_a_students_own_due_date(own_days, policy, days_late, tmp_path):
+    folder = shutil.copytree(COUNT, tmp_path / "source/assignment")
+    with (folder / "assignment.toml").open("a") as toml:
+        toml.write(f"\n[policy]\nlate_penalty = 0.25\n{policy}\n")
+    users = [
+        {"email": f"s{n}@example.edu", "sid": None, "assignment": own and {"due_date": day(own)}}
+        for n, own in enumerate(own_days)
+    ]
+    about = {"created_at": "2031-02-17T12:00:00.123-08:00", "assignment": {"due_date": day(14)}, "users": users}
+    write(tmp_path, {"submission_metadata.json": json.dumps(about), "submission/count.py": RIGHT})
+    on_gradescope.main(tmp_path)
+    results = json.loads((tmp_path / "results/results.json").read_text())
+    assert sum(test["score"] for test in results["tests"]) - results["score"] == 0.25 * days_late
+    assert results["tests"]

@@ -15,7 +15,7 @@ from grader.storage import PACKAGE
 _GRADER = f"{PACKAGE}{os.sep}"
 _INSTALLED = (_GRADER, *(prefix + os.sep for prefix in {sys.prefix, sys.base_prefix}))
 _reads: dict[str, set[str]] = {}
-"""For each watched folder, with a separator at its end: the outside files that its code has read."""
+"""For each watched folder, with a separator at its end: the files that its code has read."""
 
 
 def watch_reads(folder: Path) -> None:
@@ -25,7 +25,13 @@ def watch_reads(folder: Path) -> None:
 
 
 def outside_reads(folder: Path) -> set[str]:
-    return _reads.get(f"{folder}{os.sep}", set())
+    inside = f"{folder}{os.sep}"
+    return {path for path in _reads.get(inside, ()) if not path.startswith(inside)}
+
+
+def inside_reads(folder: Path) -> set[str]:
+    """The folder's own files that its code has read or imported, which a copy of it therefore needs."""
+    return _reads.get(f"{folder}{os.sep}", set()) - outside_reads(folder)
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
@@ -33,8 +39,8 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if folder := _folder_of_the_caller(sys._getframe(1)):
         path = os.path.abspath(os.fsdecode(arguments[0]))
-        is_package = f"-packages{os.sep}" in path
-        if not path.startswith((folder, *_INSTALLED)) and not is_package and os.path.isfile(path):
+        is_installed = path.startswith(_INSTALLED) or f"-packages{os.sep}" in path
+        if (path.startswith(folder) or not is_installed) and os.path.isfile(path):
             _reads[folder].add(path)
 
 

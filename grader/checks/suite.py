@@ -90,7 +90,7 @@ def _check_names(declared: list[Declared], modules: list[ModuleType]) -> None:
     """Python would let a second function of the same name silently replace the first."""
     names = [value.name for value in declared]
     seen = set()
-    for path in dict.fromkeys(str(module.__file__) for module in modules):
+    for path in dict.fromkeys(module.__file__ for module in modules if module.__file__):  # A folder has none.
         for node in ast.parse(Path(path).read_bytes()).body:
             if not isinstance(node, ast.FunctionDef):
                 continue

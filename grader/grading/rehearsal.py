@@ -59,6 +59,8 @@ def rehearse(assignment: Assignment, portable: bool) -> Rehearsal:
                 rehearsal.stumbles[language] = list(filter(None, stumbles))
             except (Ungradable, MissingTool) as error:
                 rehearsal.not_run[language] = str(error)
+                if isinstance(error, MissingTool):
+                    rehearsal.lacks_tool.add(language)
     # A machine without a JDK must not erase what another one recorded.
     calls, before = recorder.calls, recordings.SolutionCalls.read(assignment.folder)
     calls.include(before.only(rehearsal.not_run, grader.plan.suite.checks))

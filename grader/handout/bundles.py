@@ -6,7 +6,8 @@ import jinja2
 
 from grader.assignment.load import template_folder
 from grader.assignment.variants import source_files
-from grader.handout.checks import assignment_files
+from grader.handout.checks import complete_files, public_files
+from grader.handout.leaks import refuse_copies, refuse_solved_template
 from grader.handout.selfcheck import CHECKS_FOLDER, FORMAT, MARKER
 from grader.handout.wheel import WHEEL_NAME, engine_wheel, zipped
 from grader.intake.entries import is_junk
@@ -31,21 +32,33 @@ def _under(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
     return {f"{folder}/{path}": content for path, content in files.items()}
 
 
-def repository(assignment: Assignment, language: str) -> dict[str, bytes]:
-    files = _under(CHECKS_FOLDER, assignment_files(assignment, [language], with_hidden=False))
+def _starter_files(assignment: Assignment, language: str) -> dict[str, bytes]:
+    """The template, and the instructions as README.md."""
     template = template_folder(assignment)
-    if not source_files(template / language, language) or not (template / "README.md").is_file():
+    code, instructions = template / language, template / "README.md"
+    if not source_files(code, language) or not instructions.is_file():
         raise InputError(f"{template} needs a README.md with the instructions, and a {language} folder to start from.")
-    for path in sorted((template / language).rglob("*")):
-        inner = path.relative_to(template / language)
-        if path.is_file() and path.suffix != ".class" and not any(map(is_junk, inner.parts)):
-            files[inner.as_posix()] = path.read_bytes()
+    paths = {
+        path.relative_to(code).as_posix(): path
+        for path in sorted(code.rglob("*"))
+        if path.is_file()
+        and path.suffix not in (".class", ".pyc")
+        and not any(map(is_junk, path.relative_to(code).parts))
+    } | {"README.md": instructions}
+    contents = {path: path.read_bytes() for path in paths.values()}
+    refuse_copies(assignment, contents)
+    refuse_solved_template(assignment, code, language)
+    return {name: contents[path] for name, path in paths.items()}
+
+
+def repository(assignment: Assignment, language: str) -> dict[str, bytes]:
+    files = _under(CHECKS_FOLDER, public_files(assignment, [language])) | _starter_files(assignment, language)
     made = {MARKER: "marker.toml", ".gitignore": "gitignore", ".gitlab-ci.yml": "gitlab-ci.yml"}
     made |= {".github/workflows/check.yml": "workflow.yml"}
     files |= {path: _rendered(name, [language]) for path, name in made.items()}
     own_requirements = files.get("requirements.txt", b"")
     return files | {
-        "README.md": (template / "README.md").read_bytes().rstrip() + b"\n\n" + _rendered("README.md", [language]),
+        "README.md": files["README.md"].rstrip() + b"\n\n" + _rendered("README.md", [language]),
         "requirements.txt": f"./.propgrade/{WHEEL_NAME}\n".encode() + own_requirements,
         f".propgrade/{WHEEL_NAME}": engine_wheel(),
     }
@@ -53,11 +66,11 @@ def repository(assignment: Assignment, language: str) -> dict[str, bytes]:
 
 def classroom50_files(assignment: Assignment, languages: list[str]) -> dict[str, bytes]:
     """Classroom 50 serves these to anyone, so they hold no hidden check."""
-    files = _under("assignment", assignment_files(assignment, languages, with_hidden=False))
+    files = _under("assignment", public_files(assignment, languages))
     return files | {"autograder.py": _rendered("classroom50.py.in", languages), WHEEL_NAME: engine_wheel()}
 
 
 def gradescope_zip(assignment: Assignment, languages: list[str]) -> bytes:
-    files = _under("assignment", assignment_files(assignment, languages, with_hidden=True))
+    files = _under("assignment", complete_files(assignment, languages))
     scripts = {name: _rendered(name, languages) for name in ("setup.sh", "run_autograder")}
     return zipped(scripts | files | {WHEEL_NAME: engine_wheel()})

@@ -1,61 +1,228 @@
-"""A copy of an assignment that can grade, and holds no solution."""
+"""A copy of an assignment that can grade: its checks with the files that they need, tried on the solution."""
 
+import ast
+import inspect
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
+from importlib.util import decode_source
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import tomli_w
 
+from grader.assignment.files import files_of
 from grader.assignment.load import require_languages
 from grader.assignment.toml import TomlFile
 from grader.checks.cases import cases_for, format_cases, read_cases
+from grader.checks.declarations import Declared
 from grader.checks.suite import Suite, load_suite
 from grader.handout.hiding import without
+from grader.handout.leaks import refuse_copies, refuse_solution_files
+from grader.handout.selfcheck import PARTLY_HIDDEN
+from grader.handout.statements import Name, imported_file
+from grader.handout.trial import Trial, try_copy
+from grader.intake.entries import is_junk
 from grader.judge import recordings
+from grader.languages import LANGUAGES
 from grader.model.errors import InputError
-from grader.model.result import exact
+from grader.model.result import ITEM_PLACES, exact
 from grader.model.spec import Assignment, Item
+from grader.report.text import defused
 
 _PUBLIC_POLICY = ("repair", "repair_penalty", "extra_credit_cap")
+_NOT_DATA = {"assignment.toml", "cases.json", recordings.FILE_NAME, "waivers.toml", "template", "variants"}
+"""What has a meaning of its own at the top of an assignment's folder."""
+
+Files = dict[str, bytes]
 
 
-def assignment_files(assignment: Assignment, languages: list[str], *, with_hidden: bool) -> dict[str, bytes]:
-    require_languages(assignment, languages)
-    suite = load_suite(assignment)
-    cases_for(suite, assignment)
-    data: dict[str, Any] = TomlFile(assignment.folder / "assignment.toml").data | {"languages": languages}
-    sources = {path.relative_to(assignment.folder).as_posix(): path.read_text("utf-8-sig") for path in suite.files}
-    kept = [name for name, check in suite.checks.items() if with_hidden or not check.hidden]
-    if not with_hidden:
-        data |= _public_part(assignment, suite)
-        items = {suite.checks[name].item for name in kept}
-        told = [mistake for mistake in suite.mistakes if items.intersection(mistake.items)]
-        hidden = [*(suite.checks.keys() - kept), *(mistake.name for mistake in suite.mistakes if mistake not in told)]
-        sources = without(sources, hidden, [*kept, *suite.twins, *(mistake.name for mistake in told)])
-        data["policy"] = {key: value for key, value in data.get("policy", {}).items() if key in _PUBLIC_POLICY}
-    saved = {name: cases for name, cases in read_cases(assignment).items() if name in kept}
-    texts = sources | {"assignment.toml": tomli_w.dumps(data), "cases.json": format_cases(saved)}
-    texts |= {f"{language}/{file.path}": file.text for language in languages for file in assignment.provided[language]}
-    files = {path: text.encode() for path, text in texts.items()}
-    return files | {
-        recordings.FILE_NAME: recordings.SolutionCalls.read(assignment.folder).only(languages, kept).to_bytes()
+@dataclass(frozen=True)
+class _Original:
+    """The instructor's folder, sorted by what each file is for."""
+
+    assignment: Assignment
+    suite: Suite
+    settings: dict[str, Any]
+    sources: Files
+    """checks.py, and what it imports."""
+    solution: Files
+    data: Files
+    """Any other file, which a check may or may not read."""
+    provided: Files
+
+
+def complete_files(assignment: Assignment, languages: list[str]) -> Files:
+    """With the hidden checks, and with whatever of the solution they import. It is not for students."""
+    original = _read(assignment, languages)
+    files, trial = _complete(original)
+    # Another submission may lead a check to another file of the same kind than the solution did.
+    kinds = {(path.parent, path.suffix) for path in map(PurePosixPath, files.keys() & original.data)}
+    files |= {
+        name: content
+        for name, content in original.data.items()
+        if (PurePosixPath(name).parent, PurePosixPath(name).suffix) in kinds
     }
+    return files | {recordings.FILE_NAME: trial.calls}
 
 
-def _public_part(assignment: Assignment, suite: Suite) -> dict[str, object]:
-    def public_points(item: Item) -> Fraction:
-        checks = [check for check in suite.checks.values() if check.item == item.id]
-        public = sum((exact(check.share) for check in checks if not check.hidden), Fraction())
-        return round(exact(item.points) * public / sum(exact(check.share) for check in checks), 6)
+def public_files(assignment: Assignment, languages: list[str]) -> Files:
+    """With nothing of the solution or of hidden checks. Raises InputError if that cannot be done."""
+    original = _read(assignment, languages)
+    settings = _public_settings(original)
+    files, trial = _complete(original)
+    if any(check.hidden for check in original.suite.checks.values()):
+        files, trial = _public(original, settings, read_by_all=trial.reads)
+    refuse_solution_files(assignment, files)
+    refuse_copies(assignment, {assignment.folder / name: content for name, content in files.items()})
+    return files | settings | {recordings.FILE_NAME: trial.calls}
 
-    items = {item: points for item in assignment.items if (points := public_points(item))}
+
+def _read(assignment: Assignment, languages: list[str]) -> _Original:
+    require_languages(assignment, languages)
+    suite, folder = load_suite(assignment), assignment.folder
+    cases_for(suite, assignment)
+    names = [path.relative_to(folder).as_posix() for path in files_of(folder)]
+    names = [name for name in names if name.partition("/")[0] not in _NOT_DATA and not name.endswith(".pyc")]
+    files = {name: (folder / name).read_bytes() for name in names}
+    imported = [path.relative_to(folder).as_posix() for path in suite.files]
+    for name in imported:  # It grows as imports inside functions are found.
+        for node in ast.walk(ast.parse((folder / name).read_bytes())):
+            for alias in node.names if isinstance(node, ast.ImportFrom) else []:
+                found = imported_file(name, node, alias.name, files)[0]
+                imported += [found] if found and found not in imported else []
+    solution = {name: content for name, content in files.items() if name.partition("/")[0] in LANGUAGES}
+    return _Original(
+        assignment,
+        suite,
+        settings=TomlFile(folder / "assignment.toml").data | {"languages": languages},
+        sources={name: (folder / name).read_bytes() for name in imported},
+        solution=solution,
+        data={name: files[name] for name in names if name not in solution and name not in imported},
+        provided={
+            f"{language}/{file.path}": file.text.encode()
+            for language in languages
+            for file in assignment.provided[language]
+        },
+    )
+
+
+def _complete(original: _Original) -> tuple[Files, Trial]:
+    files = original.sources | {"assignment.toml": tomli_w.dumps(original.settings).encode()}
+    advice = (
+        "Mend the solution or the check. They ran in a copy of the assignment's folder, without its template and"
+        " variants, as they would in the bundle. Nothing was written."
+    )
+    files, trial = _with_data(original, files, original.suite.checks, advice)
+    for warning in trial.warnings:
+        print(f"Warning: {defused(warning)}", file=sys.stderr)
+    return files, trial
+
+
+def _public(original: _Original, settings: Files, read_by_all: list[str]) -> tuple[Files, Trial]:
+    assignment, suite = original.assignment, original.suite
+    checks = {name: check for name, check in suite.checks.items() if not check.hidden}
+    items = {check.item for check in checks.values()}
+    told = [mistake for mistake in suite.mistakes if items.intersection(mistake.items)]
+    public = [*checks.values(), *told]
+    hidden = [each for each in (*suite.checks.values(), *suite.mistakes) if each not in public]
+    twins = {(file, name) for file in original.sources for name in suite.twins}
+    texts = {name: decode_source(content) for name, content in original.sources.items()}
+    texts = without(texts, _names(hidden, assignment.folder), _names(public, assignment.folder) | twins)
+    refuse_solution_files(assignment, texts)
+    # Part of a copy of the solution would no longer be recognised.
+    refuse_copies(
+        assignment, {assignment.folder / name: original.sources[name] for name in texts.keys() - {"checks.py"}}
+    )
+    files = {name: text.encode() for name, text in texts.items()} | settings
+    advice = (
+        "That happens only once the hidden checks are taken out. Let each public check use what it needs by name, and"
+        " define it apart from what is hidden. Nothing was written."
+    )
+    files, trial = _with_data(original, files, checks, advice, read_by_others=read_by_all)
+    for name in sorted(set(trial.checks) ^ checks.keys()):
+        raise InputError(
+            f"{name} cannot be parted from the other checks, as hiding them requires. Define it by a def of its own."
+        )
+    for name in sorted(name for name in files.keys() & original.data if name.endswith(".py")):
+        raise InputError(
+            f"The public checks load {assignment.folder / name} in a way that cannot be followed, so what it holds for"
+            " hidden checks could not be taken out. Import it with a dot: from .helpers import name."
+        )
+    return files, trial
+
+
+def _names(declared: Iterable[Declared], folder: Path) -> set[Name]:
+    """The top-level names by which the files of the checks hold these."""
+    modules = {
+        Path(file).relative_to(folder).as_posix(): vars(module)
+        for module in list(sys.modules.values())
+        if inspect.ismodule(module) and (file := vars(module).get("__file__")) and Path(file).is_relative_to(folder)
+    }
+    wanted = set(map(id, declared))
+    return {(file, name) for file, names in modules.items() for name, value in names.items() if id(value) in wanted}
+
+
+def _with_data(
+    original: _Original, files: Files, checks: Iterable[str], advice: str, read_by_others: Iterable[str] = ()
+) -> tuple[Files, Trial]:
+    """Add all else that these checks need. A first trial has every data file, and shows which of them are read."""
+
+    def passed(copy: Files) -> Trial:
+        trial = try_copy(copy | original.solution, original.assignment)
+        if trial.problem:
+            raise InputError(f"{trial.problem}\n{advice}")
+        return trial
+
+    saved = {name: cases for name, cases in read_cases(original.assignment).items() if name in checks}
+    files = files | {"cases.json": format_cases(saved).encode()}
+    trial = passed(original.data | files)
+    # A file that only explains a failure is not read in a trial.
+    named = _spelled_out(files, original.data) - set(read_by_others)
+    spare = original.data | original.solution
+    files = {name: spare[name] for name in sorted(spare.keys() & {*trial.reads, *named})} | files | original.provided
+    if original.data.keys() - files.keys():
+        trial = passed(files)
+    return files, trial
+
+
+def _spelled_out(files: Files, data: Iterable[str]) -> set[str]:
+    """The data files for which the code has every part of the path in a string."""
+    nodes = [node for name, content in files.items() if name.endswith(".py") for node in ast.walk(ast.parse(content))]
+    strings = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    parts = {part for string in strings for part in string.split("/") if not is_junk(part)}
+    return {name for name in data if not name.endswith(".py") and parts.issuperset(name.split("/"))}
+
+
+def _public_settings(original: _Original) -> Files:
+    assignment, checks = original.assignment, original.suite.checks.values()
+
+    def public_share(item: Item) -> Fraction:
+        own = [check for check in checks if check.item == item.id]
+        return sum((exact(c.share) for c in own if not c.hidden), Fraction()) / sum(exact(c.share) for c in own)
+
+    items = {item: round(exact(item.points) * share, 6) for item in assignment.items if (share := public_share(item))}
     if not items:
         raise InputError(f"Every check of {assignment.id} is hidden, so students would have nothing to run.")
-    return {
+    partly_hidden = [item for item in items if public_share(item) < 1]
+    # Rounded as in the instructor's result, where an item's hidden part is what its public part leaves.
+    hidden_points = sum(
+        round(exact(item.points), ITEM_PLACES) - round(items.get(item, Fraction()), 2)
+        for item in assignment.items
+        if public_share(item) < 1
+    )
+    settings = original.settings | {
         "points": float(sum(points for item, points in items.items() if not item.extra_credit)),
         "extra_credit": float(sum(points for item, points in items.items() if item.extra_credit)),
-        "hidden_points": float(sum(exact(item.points) for item in assignment.items) - sum(items.values())),
+        "hidden_points": float(hidden_points),
         "items": [
             {"id": item.id, "title": item.title, "points": float(points), "extra_credit": item.extra_credit}
             for item, points in items.items()
         ],
+        "policy": {key: value for key, value in original.settings.get("policy", {}).items() if key in _PUBLIC_POLICY},
     }
+    files = {"assignment.toml": tomli_w.dumps(settings).encode()}
+    if partly_hidden:
+        files[PARTLY_HIDDEN] = "".join(f"{item.id}\n" for item in partly_hidden).encode()
+    return files

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.assignment.load import load_assignment
 from grader.assignment.toml import TomlFile
@@ -14,13 +15,15 @@ from grader.intake.entries import printable
 from grader.intake.upload import read_upload
 from grader.model.errors import InputError
 from grader.model.hidden import public_items, public_only
-from grader.model.result import ItemResult, Person, Result
+from grader.model.result import ItemResult, Number, Person, Result, exact, number
 from grader.model.spec import Assignment
 from grader.model.wording import no_such_item
 
 FORMAT = 1
 MARKER = "propgrade.toml"
 CHECKS_FOLDER = ".propgrade/assignment"
+PARTLY_HIDDEN = "partly-hidden.txt"
+"""Beside the checks of a handout: the ids of the items that have hidden checks too."""
 
 
 class _Marker(Struct, forbid_unknown_fields=True):
@@ -61,13 +64,32 @@ def self_check(
     for unknown in set(only) - set(ids):
         raise InputError(no_such_item(unknown, ids))
 
+    worth = _worth_of_public_parts(work.assignment)
+
+    def rounded(item: ItemResult) -> ItemResult:
+        if item.id not in worth:
+            return item
+        most = worth[item.id]
+        return replace(item, points=most if item.status == "passed" else item.points, max_points=most)
+
     def on_any_item(item: ItemResult) -> None:
-        for public in public_items([item]):
+        for public in public_items([rounded(item)]):
             on_item(public)
 
     name = printable(work.root.name)
     with closing(Grader(work.assignment, portable=portable, coverage="lines" if coverage else "")) as grader:
-        return public_only(grader.grade(read_upload(work.root), Person(name, name), only=only, on_item=on_any_item))
+        result = grader.grade(read_upload(work.root), Person(name, name), only=only, on_item=on_any_item)
+    return public_only(replace(result, items=tuple(map(rounded, result.items))))
+
+
+def _worth_of_public_parts(assignment: Assignment) -> dict[str, Number]:
+    """For each partly hidden item, its maximum as the instructor's result shows it: 3.33 for a third of 10.
+
+    The handout itself must keep 3.333333, or partial credit would be off by a hundredth.
+    """
+    path = assignment.folder / PARTLY_HIDDEN
+    ids = path.read_text("utf-8-sig", "replace").split() if path.is_file() else []
+    return {item.id: number(exact(item.points)) for item in assignment.items if item.id in ids}
 
 
 def is_finished(result: Result, only: Collection[str] = ()) -> bool:

@@ -21,4 +21,6 @@ class Rehearsal:
     """For each language whose solution was run."""
     not_run: dict[str, str] = field(default_factory=dict)
     """For each other language, why not."""
+    lacks_tool: set[str] = field(default_factory=set)
+    """Those of them for which this machine is to blame, not the solution."""
     outside_files: list[str] = field(default_factory=list)
