@@ -1,10 +1,9 @@
-"""Linux confinement: Landlock for files and signals, seccomp for the calls that Landlock leaves open.
+"""Linux confinement: Landlock for files, seccomp for the calls that Landlock leaves open.
 
 This runs in the fork server. Rules are built there once and applied in each child.
 """
 
 import ctypes
-import errno
 import functools
 import os
 import resource
@@ -13,20 +12,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from grader.sandbox.syscalls import filters
+
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl = _libc.prctl
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
-_CLONE_THREAD = 0x10000
-_DENIED = (
-    "socket connect bind listen accept accept4 sendmsg sendmmsg",
-    "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat truncate utime utimes utimensat futimesat",
-    "setxattr lsetxattr fsetxattr setxattrat removexattr lremovexattr fremovexattr removexattrat",
-    "kill tkill pidfd_open pidfd_send_signal rt_sigqueueinfo ptrace process_vm_readv process_vm_writev",
-    "setsid setpgid setpriority sched_setaffinity sched_setscheduler sched_setattr sched_setparam ioprio_set",
-    "mount umount2 chroot pivot_root unshare setns bpf perf_event_open userfaultfd io_uring_setup",
-    "keyctl add_key request_key memfd_create shmget shmat msgget semget mq_open inotify_init inotify_init1",
-)
+_INSTRUCTION_BYTES = 8
 
 
 def adopt_orphans() -> None:
@@ -74,42 +66,12 @@ def _file_rules(readable: tuple[str, ...], secrets: tuple[str, ...]) -> Any:
         return None
 
 
-@functools.cache
-def _filters() -> "tuple[_Program, _Program] | None":
-    """The filter for every worker, and the one that also forbids new processes."""
-    try:
-        import pyseccomp as seccomp
-    except (ImportError, RuntimeError, OSError):  # It needs the system's libseccomp.
-        return None
-    refuse = seccomp.ERRNO(errno.EPERM)
-    general, no_processes = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.SyscallFilter(seccomp.ALLOW)
-    for name in " ".join(_DENIED).split():
-        with suppress(OSError):  # Unknown to this libseccomp, or absent on this processor.
-            general.add_rule(refuse, name)
-    general.add_rule(refuse, "sendto", seccomp.Arg(4, seccomp.NE, 0))
-    general.add_rule(refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
-    no_processes.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
-    no_processes.add_rule(refuse, "fork")
-    no_processes.add_rule(refuse, "vfork")
-    # A filter cannot read clone3's flags. The C library falls back to clone when it is absent.
-    no_processes.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    return _compiled(general), _compiled(no_processes)
-
-
 class _Program(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
-def _compiled(rules: Any) -> _Program:
-    """libseccomp would compile the filter again in every child."""
-    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        code = file.read()
-    return _Program(len(code) // 8, code)
-
-
-def _load(program: _Program) -> None:
+def _load(code: bytes) -> None:
+    program = _Program(len(code) // _INSTRUCTION_BYTES, code)
     if _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0):
         raise OSError(ctypes.get_errno(), "seccomp refused the filter")
 
@@ -117,7 +79,7 @@ def _load(program: _Program) -> None:
 class Confinement:
     def __init__(self, readable: list[str], secrets: list[str]) -> None:
         self._rules = _file_rules(tuple(readable), tuple(secrets))
-        self._filters = _filters()
+        self._filters = filters()
 
     def apply(self, folder: str, address_space: int, file_size: int, user: list[int]) -> list[str]:
         """Confine this process for good, and say which protections took effect."""
@@ -143,7 +105,7 @@ class Confinement:
         _drop_capabilities()
         if self._filters:
             try:
-                _load(self._filters[0])
+                _load(self._filters.general)
                 protections += ["seccomp", "processes"]
             except OSError:
                 self._filters = None
@@ -153,4 +115,4 @@ class Confinement:
         """The last step before student code runs."""
         die_with_parent()
         if self._filters:
-            _load(self._filters[1])
+            _load(self._filters.alone(os.getpid()))
