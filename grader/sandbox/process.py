@@ -4,6 +4,7 @@ import os
 import queue
 import select
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +16,11 @@ POLL_SECONDS = 0.1
 WALL_FACTOR = 15
 HELD_UP_FACTOR = 4
 MAX_LINE_BYTES = 256 * 1024 * 1024
+# Windows and macOS call a process "running" even while all its threads are blocked.
+STATUS_TELLS_WAITING = sys.platform not in ("win32", "darwin")
+LONGEST_TURN_SECONDS = 2
+"""However busy the machine, a process that wants a core gets one about this often."""
+BUSY_PERCENT = 90
 
 
 class Stopped(Exception):
@@ -35,6 +41,7 @@ class Process:
         self._kill = kill
         self._memory = memory
         self._buffer = bytearray()
+        self._cpu_seen, self._last_ran = 0.0, time.monotonic()
 
     def send(self, line: bytes) -> None:
         try:
@@ -81,7 +88,16 @@ class Process:
                     cpu += sum(process.cpu_times()[:2])
                     memory = max(memory, process.memory_info().rss)
                     held_up |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        return cpu, memory, held_up
+        return cpu, memory, held_up if STATUS_TELLS_WAITING else self._seems_held_up(cpu)
+
+    def _seems_held_up(self, cpu: float) -> bool:
+        """One that waits for a core still runs now and then, and only a machine with no idle core makes it wait."""
+        import psutil
+
+        if cpu != self._cpu_seen:
+            self._cpu_seen, self._last_ran = cpu, time.monotonic()
+        ran_lately = time.monotonic() - self._last_ran < LONGEST_TURN_SECONDS
+        return ran_lately and psutil.cpu_percent() > BUSY_PERCENT
 
     def empty_folder(self) -> None:
         """Files are state too: none may pass from one check to the next."""

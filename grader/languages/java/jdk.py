@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import zipfile
 from dataclasses import dataclass
@@ -27,11 +28,15 @@ ADVICE = (
 _OVERHEAD_MB = 1280
 _FLAGS = (
     "-XX:+UseSerialGC -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=48m -XX:TieredStopAtLevel=1 "
-    "-XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-OmitStackTraceInFastThrow -XX:-UseContainerSupport "
-    "-Xlog:disable -Dfile.encoding=UTF-8 -Djava.awt.headless=true -Djava.io.tmpdir=. "
+    "-XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-OmitStackTraceInFastThrow "
+    "-Dfile.encoding=UTF-8 -Djava.awt.headless=true -Djava.io.tmpdir=. "
+    # Standard output is the pipe to the judge, so the JVM must keep its own warnings off it.
+    "-Xlog:disable -XX:+DisplayVMOutputToStderr "
     # Classes live for one check only, too briefly for generated reflection code to pay off.
     "-Dsun.reflect.inflationThreshold=2147483647 -Djdk.reflect.useNativeAccessorOnly=true"
 )
+# A confined JVM cannot read its control group. On other systems a JVM does not know the flag, and refuses to start.
+_LINUX_FLAGS = ("-XX:-UseContainerSupport",)
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,8 @@ def worker_jar(jdk: Jdk) -> Path:
 def _build(jdk: Jdk, sources: list[Path]) -> bytes:
     with tempfile.TemporaryDirectory(prefix="propgrade-") as folder:
         names = [Path(shutil.copy(path, folder)).name for path in sources]  # No path for a locale to garble.
-        command = [jdk.tool("javac"), "-J-Xmx256m", "-proc:none", "-XDstringConcat=inline", "-d", ".", *names]
+        short_lived = ["-J-Xmx256m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1"]
+        command = [jdk.tool("javac"), *short_lived, "-proc:none", "-XDstringConcat=inline", "-d", ".", *names]
         built = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if built.returncode:
             raise GraderError(f"The Java worker could not be built. {(built.stderr + built.stdout)[:600]}")
@@ -119,7 +125,8 @@ class Toolchain:
         self._archives = archives({kind: self._command(kind, 128) for kind in ("Compiler", "Worker")}, self._jar)
 
     def _command(self, main_class: str, heap_mb: int, *flags: str) -> list[str]:
-        options = [*_FLAGS.split(), f"-Xmx{heap_mb}m", *flags]
+        for_this_system = _LINUX_FLAGS if sys.platform == "linux" else ()
+        options = [*_FLAGS.split(), *for_this_system, f"-Xmx{heap_mb}m", *flags]
         return [self.jdk.tool("java"), *options, "-cp", str(self._jar), f"propgrade.{main_class}"]
 
     def launch(self, main_class: str, heap_mb: int, file_mb: int, *flags: str) -> Launch:
