@@ -53,6 +53,115 @@ def test_one_cause_is_one_repair_and_one_penalty(files, loses):
     assert result.total == result.score + result.extra_credit - 5
 
 
+JUNK = [
+    "\xa0",
+    "  \u200b\ufeff",
+    "```",
+    "```java",
+    "Robin Reed",
+    "robin reed",
+    "Robin O'Reed, class of 2031 (lab 3)",
+    "Name: Robin Reed\n\nDate: 14 February",
+    "!pip install cards",
+    "%%writefile hand.py",
+    "$ javac Hand.java",
+    "----------",
+]
+PLACES = {
+    "python": (PYTHON, ["from card", "    def __init__", "    def high_card"]),
+    "java": (
+        edit(JAVA, "public class", "package lab;\nimport java.util.List;\npublic class"),
+        ["package lab", "public class", "    private int numCards", "    public Card highCard"],
+    ),
+}
+
+
+@pytest.mark.parametrize("language", PLACES)
+@pytest.mark.parametrize("junk", JUNK, ids=ascii)
+def test_junk_outside_methods_costs_only_the_penalty(language, junk):
+    files, places = PLACES[language]
+    for place in places:
+        files = edit(files, place, f"{junk}\n{place}")
+    result = grade({path: f"{text}{junk}\n" for path, text in files.items()}, only=["has-flush", "high-card"])
+    assert (lost(result), result.total) == (set(), result.score + result.extra_credit - 5)
+    removed = {line[1:] for repair in result.repairs for line in repair.diff.split("\n") if line.startswith("-")}
+    assert removed == set(filter(None, junk.split("\n")))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        edit(PYTHON, "class Hand:", "class\xa0Hand:\u200b"),
+        edit(PYTHON, "    def high_card", "Robin\n    def high_card"),
+        edit(PYTHON, "from card", "  Robin\nAuthor(s): Robin Reed\nwith help from Sam\nfrom card"),
+        edit(JAVA, "private int numCards;", "private\xa0int numCards;"),
+        edit(JAVA, "cards[best];\n    }", "cards[best];\n    }\xa0"),
+        edit(JAVA, "public class", "# Lab 3 {\npackage lab;\npublic class"),
+        edit(JAVA, "public class", "Robin /* and\nfriends */\npublic class"),
+        edit(
+            JAVA, "public class", "import java.util.List\npublic class", "int best = 0;", "int best = 0; List<Card> l;"
+        ),
+        edit(JAVA, "private int numCards;", "private int numCards"),
+        edit(JAVA, "private int numCards;", "int numCards // how many"),
+        edit(JAVA, "private Card[] cards;", "Card[] cards"),
+        edit(JAVA, "numCards;\n\n    public Hand", "numCards = 0\n\n    Hand"),
+        edit(
+            JAVA,
+            "private int numCards;",
+            "int numCards;\n Card top\n int n;",
+            "int best = 0;",
+            "int best = 0; top = null;",
+        ),
+        edit(JAVA, "private int numCards;", 'static String NAME = "a;" +\n "b"\n int numCards;'),
+        edit(JAVA, "private int numCards;", "static final int[] ODD = {\n 1,\n 3\n }\n int numCards;"),
+    ],
+)
+def test_a_slip_between_members_is_one_repair_and_costs_no_item(files):
+    result = grade(files, only=SOME)
+    assert (lost(result), len(result.repairs)) == (set(), 1)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        edit(PYTHON, "        best = 0\n", "        best = 0\nRobin Reed\n"),
+        edit(PYTHON, "        return self.cards[best]\n", "        return self.cards[best]\n        what about ties\n"),
+        edit(JAVA, "int best = 0;", "int best = 0;\nRobin Reed\n"),
+    ],
+)
+def test_junk_inside_a_method_costs_that_method(files):
+    assert lost(grade(files, only=SOME)) == {"high-card"}
+
+
+def test_code_that_looks_like_junk_is_left_alone_beside_a_real_error():
+    members = """
+        enum Size {
+            BIG, SMALL
+        }
+        static int one =
+            2
+            - 1;
+        static
+        Card
+        none() { return null; }
+        String text = \"""
+            ```\xa0
+            \""";
+    """
+    in_java = edit(JAVA, "private int numCards;", f"private int numCards;{members}", "int best = 0;", "int best = 0")
+    lines = '    ODD = (\n        1 if Card\n        else 3,\n    )\n    """\n    Robin Reed\xa0\n    """\n'
+    in_python = edit(PYTHON, "    def __init__", f"{lines}    def __init__", "best = 0\n", "best = = 0\n")
+    for files in (in_java, in_python):
+        result = grade(files, only=SOME)
+        assert (lost(result), len(result.repairs)) == ({"high-card"}, 1)
+
+
+def test_junk_is_not_dropped_where_repair_is_turned_off(tmp_path):
+    for name, text in (JAVA | PYTHON).items():
+        result = api.grade(write(tmp_path / name, {name: f"Robin Reed\n{text}"}), "hand", repair=False)
+        assert (result.total, "line 1, does not compile" in result.problem.text) == (0, True)
+
+
 def test_errors_of_every_phase_are_found_and_charged_once():
     files = edit(
         JAVA, "int best = 0;", "int best = 0", "return numCards;", "return size;", "        return true;\n", ""
@@ -64,7 +173,14 @@ def test_errors_of_every_phase_are_found_and_charged_once():
 
 @pytest.mark.parametrize(
     ("files", "line"),
-    [(edit(JAVA, "private int numCards;", "private int numCards"), 3), (edit(PYTHON, "class Hand:", "class Hand"), 4)],
+    [
+        (edit(JAVA, "private int numCards;", "private int numCards ="), 5),
+        (edit(JAVA, "private int numCards;", "private numCards"), 3),
+        (edit(PYTHON, "class Hand:", "class Hand"), 4),
+        (edit(PYTHON, "from card import Card", "form card import Card"), 1),
+        (edit(PYTHON, "class Hand:", "<<<<<<< HEAD\nN = 1\n=======\nN = 2\n>>>>>>> main\nclass Hand:"), 4),
+        (edit(PYTHON, "= range(6)", "= range 6"), 5),
+    ],
 )
 def test_damage_outside_methods_is_a_zero_with_the_first_error(files, line):
     result = grade(files)

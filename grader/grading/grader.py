@@ -8,13 +8,15 @@ from functools import partial
 import msgspec
 
 from grader.explain.causes import with_root_causes
+from grader.grading.newer import cause_of_review, excused, note_on
 from grader.judge.blank import blank_result
 from grader.judge.plan import Plan, Planned
 from grader.judge.replay import Replayer
 from grader.judge.runner import Runner
 from grader.judge.score import Verdict, score_item, with_penalties
 from grader.languages import WARM_MODULES
-from grader.languages.base import Coverage, Languages, Selection, absent_owners
+from grader.languages.base import Coverage, Languages, Program, Selection, absent_owners
+from grader.languages.newer import deserved
 from grader.languages.select import nothing_found, select
 from grader.model.errors import InputError
 from grader.model.mistakes import COMMON
@@ -28,6 +30,7 @@ from grader.model.result import (
     Repair,
     Result,
     Source,
+    Status,
 )
 from grader.model.spec import Assignment
 from grader.model.submission import Submission
@@ -38,11 +41,13 @@ from grader.session.failures import COSTLY
 
 
 class Ungradable(Exception):
-    """No check can run, and every item fails for this one reason."""
+    """No check can run, and every item gets `status` for this one reason."""
 
-    def __init__(self, problem: Note, selection: Selection | None = None, cause: Failure | None = None) -> None:
+    def __init__(
+        self, problem: Note, selection: Selection | None = None, cause: Failure | None = None, status: Status = "failed"
+    ) -> None:
         super().__init__(problem.text)
-        self.problem, self.selection, self.cause = problem, selection, cause
+        self.problem, self.selection, self.cause, self.status = problem, selection, cause, status
 
 
 class Grader:
@@ -76,6 +81,7 @@ class Grader:
             raise Ungradable(nothing_found(submission, self.assignment))
         program = selection.language.prepare(selection, self.assignment, self._coverage)
         if not program.places and not program.main:
+            _leave_newer_code_for_review(program, selection)
             broken = program.broken[0]
             where = Location(broken.file, broken.line)
             mistakes = (broken.mistake,) if broken.mistake else ()
@@ -87,6 +93,7 @@ class Grader:
             try:
                 connection.connect()
             except Unloadable as error:
+                _leave_newer_code_for_review(program, selection)
                 mistake = COMMON[error.reason]
                 text = f"The code could not be loaded, so no check could run. {mistake.title}. {mistake.hint}"
                 cause = Failure(check="", title="", message=text, mistakes=(mistake,))
@@ -106,10 +113,10 @@ class Grader:
         try:
             with self.connected(submission) as (runner, selection):
                 verdicts: list[Verdict] = []
-                items = []
+                items, newer = [], runner.connection.program.newer
                 for item in self.assignment.items:
                     if not only or item.id in only:
-                        own = [_verdict(runner, check) for check in self.plan.checks_of(item)]
+                        own = [excused(_verdict(runner, check), newer) for check in self.plan.checks_of(item)]
                         verdicts += own
                         items.append(score_item(item, own))
                         on_item(items[-1])
@@ -118,12 +125,13 @@ class Grader:
             return self._ungraded(error, submission, student, only)
         connection, program = runner.connection, runner.connection.program
         methods = [method for file in selection.files for method in selection.language.outline(file).methods]
+        on_loading = [] if program.newer else connection.notes  # They would call the same lines mistakes.
         result = msgspec.structs.replace(
             blank_result(self.plan, submission.digest, student, "failed"),
             language=selection.language.name,
             items=with_root_causes(items, verdicts, methods),
             repairs=tuple(program.repairs),
-            notes=(*map(_does_not_compile, program.broken), *selection.notes, *program.notes, *connection.notes),
+            notes=(*_notes_on_compiling(program), *selection.notes, *program.notes, *on_loading),
             findings=findings,
             protections=connection.protections,
             sources=tuple(self._sources(runner, selection, items)),
@@ -131,7 +139,7 @@ class Grader:
         return with_penalties(result, self.assignment.policy)
 
     def _ungraded(self, error: Ungradable, submission: Submission, student: Person, only: Collection[str]) -> Result:
-        result = blank_result(self.plan, submission.digest, student, "failed", error.problem, error.cause)
+        result = blank_result(self.plan, submission.digest, student, error.status, error.problem, error.cause)
         items = tuple(item for item in result.items if not only or item.id in only)
         result = msgspec.structs.replace(result, items=items).totalled()
         if error.selection is None:
@@ -156,6 +164,16 @@ class Grader:
             yield Source(
                 file.path, file.text, tuple(sorted(n for n in statements if reached.isdisjoint(statements[n])))
             )
+
+
+def _leave_newer_code_for_review(program: Program, selection: Selection) -> None:
+    if program.newer:
+        raise Ungradable(note_on(program.newer), selection, cause_of_review(program.newer), "review")
+
+
+def _notes_on_compiling(program: Program) -> list[Note]:
+    notes = [_does_not_compile(broken) for broken in deserved(program.broken, program.newer)]
+    return [note_on(program.newer), *notes] if program.newer else notes
 
 
 def _does_not_compile(broken: Repair) -> Note:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from grader.languages.newer import NewerCode
 from grader.model.interface import Interface, Member
 from grader.model.result import Location, Note, Repair
 from grader.model.spec import Assignment
@@ -91,6 +92,8 @@ class Program:
     repairs: list[Repair] = field(default_factory=list)
     broken: list[Repair] = field(default_factory=list)
     """Files that do not compile and could not be repaired, each with its first error."""
+    newer: list[NewerCode] = field(default_factory=list)
+    """Where it needs a newer version of the language. What was set aside for that is not among the repairs."""
     absent: dict[str, "Binding"] = field(default_factory=dict)
     """For each declared class or function that cannot be used, why."""
     notes: list[Note] = field(default_factory=list)

@@ -8,8 +8,7 @@ from grader.languages.base import Binding, Coverage, Language, Mutations, Outlin
 from grader.languages.java import binding, outline, prepare, wire
 from grader.languages.java.compiler import CompileOptions, Compiler
 from grader.languages.java.jdk import find_jdk
-from grader.languages.java.patterns import structure_by_patterns
-from grader.languages.java.structure import Structure
+from grader.languages.java.reading import Reading, read
 from grader.model.errors import GraderError, MissingTool
 from grader.model.exceptions import JAVA_NAMES
 from grader.model.interface import Interface, Member
@@ -28,7 +27,7 @@ class Java(Language):
 
     def __init__(self, launcher: Launcher) -> None:
         super().__init__(launcher)
-        self._structure_of = functools.lru_cache(maxsize=64)(self._read)
+        self._reading_of = functools.lru_cache(maxsize=64)(self._read)
 
     @functools.cached_property
     def _compiler(self) -> Compiler:
@@ -47,19 +46,20 @@ class Java(Language):
             raise GraderError(f"JDK {jdk.version}, at {jdk.home}, cannot compile an empty class. Install it again.")
         return f"JDK {jdk.version}, at {jdk.home}"
 
-    def _read(self, file: SourceFile) -> Structure:
+    def _read(self, file: SourceFile, may_repair: bool) -> Reading:
         # Without a JDK, an upload in two languages must still be told apart, so that the other can be graded.
-        return (self.is_installed() and self._compiler.structure(file.text)) or structure_by_patterns(file.text)
+        return read(file, self._compiler if self.is_installed() else None, may_repair)
 
     def outline(self, file: SourceFile) -> Outline:
-        return outline.outline(file, self._structure_of(file))
+        reading = self._reading_of(file, True)
+        return outline.outline(reading.file, reading.structure)
 
     def library_supplies(self, name: str, file: SourceFile) -> bool:
-        candidates = outline.library_candidates(name, self._structure_of(file))
+        candidates = outline.library_candidates(name, self._reading_of(file, True).structure)
         return self.is_installed() and self._compiler.any_in_library(candidates)
 
     def prepare(self, selection: Selection, assignment: Assignment, coverage: Coverage) -> Program:
-        return prepare.prepare(selection, assignment, bool(coverage), self._compiler, self._structure_of)
+        return prepare.prepare(selection, assignment, bool(coverage), self._compiler, self._reading_of)
 
     def mutations(self, file: SourceFile) -> Mutations:
         return self._compiler.mutations(file.text)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from grader.languages.java.structure import Header, Structure, Word
 
 PACKAGE = "submission"
-CLASS_FOR_A_BARE_MAIN = "Main$"
 _Edit = tuple[int, int, str]
 
 
@@ -45,11 +44,6 @@ class Repackager:
         edits += [(structure.package.start, structure.package.end, "")] if structure.package else []
         edits += [edit for header in structure.imports for edit in _import_edits(header, classes, used)]
         edits += [edit for chain in chains for edit in _qualifier_edits(chain, classes, packages)]
-        if not structure.classes and any(span.name == "main" for span in structure.methods):
-            # Since Java 25 a program needs no class, but then it cannot be in a package.
-            start = max((header.end for header in structure.imports), default=0)
-            opening = f"import java.util.*; import java.io.*; class {CLASS_FOR_A_BARE_MAIN} {{ "
-            edits += [(start, start, opening), (len(text), len(text), "\n}")]
         for start, end, new in sorted(edits, reverse=True):
             text = text[:start] + new + "\n" * text.count("\n", start, end) + text[end:]
         return f"package {PACKAGE}; {text}"

@@ -42,6 +42,11 @@ def mask(text: str) -> str:
     return _TEXT.sub(_blanked, text)
 
 
+def mask_keeping_literals(text: str) -> str:
+    """As `mask`, but a literal becomes a row of quotes, so that it shows where a value ends."""
+    return _TEXT.sub(lambda found: blank(found[0]) if found[0][0] == "/" else re.sub(r"[^\n]", '"', found[0]), text)
+
+
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 

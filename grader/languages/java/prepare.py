@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterable
 
 from grader.languages import repairs
 from grader.languages.base import Program, Selection
+from grader.languages.java.compact import IMPLIED_CLASS
 from grader.languages.java.compiler import Compiled, CompileOptions, Compiler
-from grader.languages.java.packages import CLASS_FOR_A_BARE_MAIN, PACKAGE, Repackager, packages_in
-from grader.languages.java.patterns import line_at, structure_by_patterns
+from grader.languages.java.newer import COMPACT_FILE, CONSTRUCTS
+from grader.languages.java.packages import PACKAGE, Repackager, packages_in
+from grader.languages.java.patterns import line_at, mask, structure_by_patterns
+from grader.languages.java.reading import Reading
 from grader.languages.java.repair import Mender
 from grader.languages.java.structure import Structure
 from grader.languages.java.wire import Settings
+from grader.languages.newer import NewerCode, Table, deserved
 from grader.languages.repairs import CompileError
 from grader.model.errors import InputError
 from grader.model.result import Note, Repair
@@ -22,13 +26,20 @@ TIME_FACTOR = 2
 """A JVM's own compiler and collector count towards its processor time."""
 _THREADS = re.compile(r"Thread(?!Local|\.sleep)|Executor|Timer|Future|Pool|parallel")
 _JVM_STATE = re.compile(r"setPropert|getProperties|setDefault|setSecurityManager|addShutdownHook|getSystemClassLoader")
-StructureOf = Callable[[SourceFile], Structure]
+Readings = dict[SourceFile, Reading]
 
 
 def prepare(
-    selection: Selection, assignment: Assignment, coverage: bool, compiler: Compiler, structure_of: StructureOf
+    selection: Selection,
+    assignment: Assignment,
+    coverage: bool,
+    compiler: Compiler,
+    read: Callable[[SourceFile, bool], Reading],
 ) -> Program:
-    menders, options = _sources(selection, assignment, coverage, structure_of)
+    readings = {file: read(file, False) for file in assignment.provided["java"]}
+    readings |= {file: read(file, assignment.policy.repair) for file in selection.files}
+    menders, options = _sources(selection, assignment, coverage, readings)
+    every_mender = list(menders.values())
     absent = {spec.name for spec in assignment.interface.written} - selection.places.keys()
     compiled, broken = _compile(compiler, menders, options, assignment.policy.repair, absent)
     paths = {name: mender.file.path for name, mender in menders.items()}
@@ -38,9 +49,9 @@ def prepare(
     # By its simple name. Of a nested class and a top-level one, the latter wins.
     binary = {re.split(r"[.$](?=\w)", name)[-1]: name for name in sorted(compiled.code, key=len, reverse=True)}
     names = {spec.name: spec.name for spec in assignment.interface.provided}
-    names |= {owner: place.name or CLASS_FOR_A_BARE_MAIN for owner, place in places.items()}
-    with_main = [*(span.name for span in structure_of(main).classes), CLASS_FOR_A_BARE_MAIN] if main else []
-    used = _names_used(structure_of(mender.file) for mender in menders.values())
+    names |= {owner: place.name or IMPLIED_CLASS for owner, place in places.items()}
+    with_main = [span.name for span in readings[main].structure.classes] if main else []
+    used = _names_used(readings[mender.file].structure for mender in menders.values())
     settings = Settings(
         code=compiled.code,
         paths=paths,
@@ -56,14 +67,28 @@ def prepare(
     program.time_factor, program.compares_strings = TIME_FACTOR, compiled.compares_strings
     for name, line in compiled.statements:
         program.statements.setdefault(paths[name], {})[line] = range(line, line + 1)
+    table = Table("Java", (compiler.toolchain.jdk.major,), CONSTRUCTS)
+    program.newer = [use for mender in every_mender for use in _newer_code(mender, readings[mender.file], table)]
     for mender in menders.values():
-        file, structure = mender.file, structure_of(mender.file)
+        file, structure = readings[mender.file].file, readings[mender.file].structure
+        done = [*readings[mender.file].repairs, *deserved(mender.repairs, program.newer)]
         program.notes += _notes_on_its_name(file, structure)
-        program.repairs += sorted(mender.repairs, key=lambda repair: repair.line)
+        program.repairs += sorted(done, key=lambda repair: repair.line)
         program.lines |= {
             (file.path, span.name): line_at(file.text, span.start) for span in reversed(structure.methods)
         }
     return program
+
+
+def _newer_code(mender: Mender, reading: Reading, table: Table) -> list[NewerCode]:
+    """The errors in the file that come from the age of the JDK."""
+    errors = [CompileError(repair.line, repair.error) for repair in mender.repairs]
+    errors += [mender.blocker] if mender.blocker else []
+    path, masked = mender.file.path, mask(mender.file.text)
+    if errors and reading.is_compact and COMPACT_FILE.since > table.installed:
+        return [table.use_of(COMPACT_FILE, path, 1)]
+    errors.sort(key=lambda error: error.line)
+    return [use for error in errors for use in table.explain(path, masked, error.line, error.message)]
 
 
 def _names_used(structures: Iterable[Structure]) -> str:
@@ -79,16 +104,16 @@ def _notes_on_its_name(file: SourceFile, structure: Structure) -> list[Note]:
 
 
 def _sources(
-    selection: Selection, assignment: Assignment, coverage: bool, structure_of: StructureOf
+    selection: Selection, assignment: Assignment, coverage: bool, readings: Readings
 ) -> tuple[dict[str, Mender], CompileOptions]:
     provided = assignment.provided["java"]
-    homes = {span.name: "" for file in provided for span in structure_of(file).classes}
+    homes = {span.name: "" for file in provided for span in readings[file].structure.classes}
     homes |= {place.name: place.path for place in selection.places.values()}
-    classes = {*homes, *(span.name for file in selection.files for span in structure_of(file).classes)}
-    packages = {package for file in selection.files for package in packages_in(structure_of(file), classes)}
+    classes = {*homes, *(span.name for file in selection.files for span in readings[file].structure.classes)}
+    packages = {package for file in selection.files for package in packages_in(readings[file].structure, classes)}
     menders = {}
     for number, file in enumerate(selection.files):
-        source = Repackager(file.text, structure_of(file))
+        source = Repackager(readings[file].file.text, readings[file].structure)
         source.drop_classes([name for name, path in homes.items() if path != file.path])
         if file.path != selection.main:
             source.drop_main_that_uses(selection.left_out)
@@ -96,7 +121,7 @@ def _sources(
         menders[f"Own{number}.java"] = Mender(file, text, assignment.interface.members.values())
     return menders, CompileOptions(
         provided={
-            f"Provided{number}.java": Repackager(file.text, structure_of(file)).moved(classes, ())
+            f"Provided{number}.java": Repackager(readings[file].file.text, readings[file].structure).moved(classes, ())
             for number, file in enumerate(provided)
         },
         record=[place.name for place in selection.places.values()] if assignment.program else [],
@@ -131,6 +156,7 @@ def _compile(
             if not broken or not any(re.search(rf"\b{lost}\b", first.message) for lost in lost_classes):
                 broken.append(repairs.beyond_repair(mender.file, mender.first_error or first, may_repair, first))
             lost_classes.update(span.name for span in structure_by_patterns(mender.file.text).classes)
+            mender.blocker = first
             del menders[name]
     return Compiled(), broken
 

@@ -31,6 +31,8 @@ class Mender:
         self.file, self.text = file, text
         self.repairs: list[Repair] = []
         self.first_error: CompileError | None = None
+        self.blocker: CompileError | None = None
+        """The error at which the file was given up."""
         self.removed: set[str] = set()
         """Methods whose very header is gone, so that their callers cannot compile either."""
         self._declared = [member for member in declared if member.kind != "field" and not member.pythonic]
@@ -49,8 +51,6 @@ class Mender:
         first = self.error(diagnostics[0])
         self.first_error = self.first_error or first
         masked = mask(self.text)
-        if syntax and self._drop_python_comment(masked, diagnostics[0]):
-            return True
         if masked.count("{") != masked.count("}"):
             found = damages(masked)
             for damage in reversed(found):
@@ -131,16 +131,6 @@ class Mender:
                 self._replace(*found.span(), "")
                 return True
         return False
-
-    def _drop_python_comment(self, masked: str, diagnostic: Diagnostic) -> bool:
-        """One between methods, which would otherwise cost the method below it."""
-        found = re.compile(r"[ \t]*#.*(\n[ \t]*#.*)*").match(masked, masked.rfind("\n", 0, diagnostic.offset) + 1)
-        if not found or any(method.brace < found.start() < method.end for method in spans(masked)[1]):
-            return False
-        lines = range(line_at(masked, found.start()), line_at(masked, found.end()) + 1)
-        self.repairs.append(repairs.foreign_comment(self.file, lines, "//"))
-        self._replace(*found.span(), "")
-        return True
 
     def _drop_strays(self, masked: str, diagnostic: Diagnostic) -> bool:
         """What follows the last class: a main that was put outside it, or the pasted output of a run."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.languages.java import literals
 from grader.languages.java.binding import Found
+from grader.languages.java.compact import IMPLIED_CLASS
 from grader.languages.java.lambdas import translated
 from grader.languages.java.literals import spelled
 from grader.languages.lambdas import as_lambda
@@ -133,6 +134,7 @@ class JavaDialect(Dialect):
             is_generic = found and isinstance(call.result, Ref) and self._type_arguments(call.result, found)
             return self.construct(f"{cls}<>" if is_generic else cls, ", ".join(arguments))
         invocation = f"{target}.{self.binding(call).name}({', '.join(arguments)})"
+        invocation = invocation.removeprefix(f"{IMPLIED_CLASS}.")  # A compact source file cannot name its class.
         return f"{invocation} {call.comparison} 0" if call.comparison else invocation
 
     def _type_arguments(self, ref: Ref, constructor: Found) -> list[str]:

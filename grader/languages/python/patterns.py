@@ -12,7 +12,7 @@ _TEXT = re.compile(
     r"""\#[^\n]*|("{3}|'{3})(?:(?:\\.|[^\\])*?\1|[^\n]*)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL
 )
 _NEXT_DOCSTRING = re.compile(r"""\n[ \t]*(def|class)\b(?:[^\n]|[(,]\n|\n(?=\s*\)))*:[ \t]*(#.*)?\n\s*["']{3}\Z""")
-CLASS = re.compile(r"[ \t]*class[ \t]+(\w+)")
+CLASS = re.compile(r"[^\S\n]*class[^\S\n]+(\w+)")
 _DEF = re.compile(r"[ \t]*(?:async[ \t]+)?def\b[ \t]*(\w*)")
 _DAMAGED_DEF = re.compile(r"[ \t]+(?:\S+[ \t]+)?(\w+)[ \t]*\([ \t]*self\b[^=]*(:|\(|,)[ \t]*$")
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.+)", re.MULTILINE)

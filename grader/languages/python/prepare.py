@@ -7,11 +7,14 @@ import sysconfig
 
 from grader.languages import LANGUAGES, repairs
 from grader.languages.base import Program, Selection
+from grader.languages.newer import deserved
 from grader.languages.python import wire
 from grader.languages.python.demos import CAUTIONS, TopLevelCode
 from grader.languages.python.fstrings import in_triple_quotes
+from grader.languages.python.newer import newer_library, newer_syntax
 from grader.languages.python.outline import outline
 from grader.languages.python.syntax import first_error, parsed
+from grader.languages.repairs import CompileError
 from grader.model.spec import Assignment, Limits
 from grader.model.submission import SourceFile
 from grader.sandbox.launcher import PYTHON_ENVIRONMENT, Launch, python_command
@@ -29,6 +32,7 @@ def prepare(selection: Selection, assignment: Assignment, coverage: bool, portab
     program.places = {owner: place for owner, place in selection.places.items() if place.path in paths}
     program.main = selection.main if selection.main in paths else None
     program.statements = {file.path: _statements(tree) for file, tree in trees.items()}
+    program.newer += [use for file, tree in trees.items() for use in newer_library(file, tree)]
 
     homes = {owner: wire.Home(place.path, place.name) for owner, place in program.places.items()}
     provided = []
@@ -58,9 +62,12 @@ def _compilable(file: SourceFile, assignment: Assignment, program: Program) -> s
 
     text, done = repaired(file, text) if assignment.policy.repair else (text, [])
     if blocker := first_error(text):
+        program.newer += newer_syntax(file, blocker)
         program.broken.append(repairs.beyond_repair(file, error, assignment.policy.repair, blocker))
         return None
-    program.repairs += done
+    newer = [use for repair in done for use in newer_syntax(file, CompileError(repair.line, repair.error))]
+    program.newer += newer
+    program.repairs += deserved(done, newer)
     return text
 
 

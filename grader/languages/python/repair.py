@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from grader.languages import repairs
+from grader.languages.python.junk import without_junk
 from grader.languages.python.patterns import CLASS, Piece, body_stop, indent_of, mask, pieces
 from grader.languages.python.syntax import first_error
 from grader.languages.repairs import CompileError
@@ -17,19 +18,25 @@ _JAVA_COMMENT = re.compile(r"^[ \t]*(//.*(\n[ \t]*//.*)*|/\*(?s:.*?)\*/[ \t]*)$"
 def repaired(file: SourceFile, text: str) -> tuple[str, list[Repair]]:
     """The text with the same line numbers, and what was done. Damage that is not confined to methods remains."""
     mender = _Mender(file, text)
-    return mender.mend(), mender.repairs
+    return mender.mend(), sorted(mender.repairs, key=lambda repair: repair.line)
 
 
 class _Mender:
     def __init__(self, file: SourceFile, text: str) -> None:
         self._file = file
+        self.repairs: list[Repair] = []
+        self._read(text)
+
+    def _read(self, text: str) -> None:
         self._lines = text.split("\n")
         self._masked = mask(text).split("\n")
         self._pieces = pieces(self._masked)
-        self.repairs: list[Repair] = []
 
     def mend(self) -> str:
         self._drop_java_comments()
+        text, dropped = without_junk(self._file, "\n".join(self._lines))
+        self.repairs += dropped
+        self._read(text)
         for piece, following in zip(self._pieces, [*self._pieces[1:], None], strict=False):
             interior = (
                 piece.class_line is not None and following is not None and following.class_line == piece.class_line

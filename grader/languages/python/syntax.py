@@ -25,8 +25,6 @@ def first_error(text: str, offset: int = 0) -> CompileError | None:
             compile(text, "<submission>", "exec", dont_inherit=True)
     except SyntaxError as error:
         message = re.sub(r"line (\d+)", lambda match: f"line {int(match[1]) + offset}", error.msg)
-        if "cannot include a backslash" in message:
-            message += " before Python 3.12, and this grader runs 3.11"
         mistake = "unfinished-method" if "expected an indented block" in message else "does-not-compile"
         return CompileError((error.lineno or 1) + offset, f"{type(error).__name__}: {message}", mistake)
     except (ValueError, RecursionError, MemoryError):

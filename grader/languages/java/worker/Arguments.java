@@ -68,11 +68,14 @@ final class Arguments {
         Class<?> raw = shape.raw();
         if (Values.isOptional(raw)) return optional(form, shape);
         Object value = unchecked(form, shape);
-        Class<?> boxed = raw == int.class ? Integer.class : raw.isPrimitive() ? MethodType.methodType(raw).wrap().returnType() : raw;
+        Class<?> boxed =
+            raw == int.class ? Integer.class : raw.isPrimitive() ? MethodType.methodType(raw).wrap().returnType() : raw;
         if (value == null ? !raw.isPrimitive() : boxed.isInstance(value)) return value;
         boolean isObject = value != null && Program.loaded(value.getClass());
-        String what = value == null || value instanceof Number ? String.valueOf(value) : value.getClass().getSimpleName();
-        throw new Unfit(what + (isObject ? " does not extend " : " does not fit the type ") + raw.getSimpleName(), isObject);
+        String what =
+            value == null || value instanceof Number ? String.valueOf(value) : value.getClass().getSimpleName();
+        throw new Unfit(
+            what + (isObject ? " does not extend " : " does not fit the type ") + raw.getSimpleName(), isObject);
     }
 
     private Object unchecked(Object form, Shape shape) throws ReflectiveOperationException {
@@ -167,7 +170,8 @@ final class Arguments {
             return array;
         }
         if (raw == Map.Entry.class && forms.size() == 2) {
-            return new AbstractMap.SimpleEntry<>(build(forms.get(0), shape.part(0)), build(forms.get(1), shape.part(1)));
+            return new AbstractMap.SimpleEntry<>(
+                build(forms.get(0), shape.part(0)), build(forms.get(1), shape.part(1)));
         }
         Collection<Object> usual = SortedSet.class.isAssignableFrom(raw) ? new TreeSet<>()
             : isSet || Set.class.isAssignableFrom(raw) ? new LinkedHashSet<>()

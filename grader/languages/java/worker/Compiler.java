@@ -72,7 +72,8 @@ public final class Compiler {
             JavacTask task = task(List.of(new Source(Outliner.IMPLICIT + ".java", text)));
             CompilationUnitTree unit = task.parse().iterator().next();
             if (!errors.isEmpty()) return Json.object();
-            return Json.object("structure", new Outliner(unit, Trees.instance(task).getSourcePositions(), text).found());
+            return Json.object(
+                "structure", new Outliner(unit, Trees.instance(task).getSourcePositions(), text).found());
         }
         if (request.get("look_up") instanceof List<?> names) return Json.object("in_library", anyExists(names));
         if (request.get("mutate") instanceof String text) {

@@ -101,6 +101,7 @@ final class Descriptions {
     /** What a program beside the student's code calls the class, without any import. */
     private static String sourceName(Class<?> type) {
         String name = type.getCanonicalName() != null ? type.getCanonicalName() : type.getSimpleName();
+        if (name.startsWith(Program.IN_COMPACT_FILE)) return name.substring(Program.IN_COMPACT_FILE.length());
         if (name.startsWith(Program.PACKAGE)) return name.substring(Program.PACKAGE.length());
         return type.getPackageName().equals("java.lang") ? type.getSimpleName() : name;
     }

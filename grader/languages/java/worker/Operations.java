@@ -25,7 +25,8 @@ final class Operations {
         if (entry != null) abilities.add("function");
         // A lambda's own name holds an address, which would differ from run to run.
         boolean nameless = type.isSynthetic() || type.isAnonymousClass() || Proxy.isProxyClass(type);
-        Class<?> named = !nameless ? type : type.getInterfaces().length > 0 ? type.getInterfaces()[0] : type.getSuperclass();
+        Class<?> named =
+            !nameless ? type : type.getInterfaces().length > 0 ? type.getInterfaces()[0] : type.getSuperclass();
         return Json.object("type", named.getSimpleName(), "classes", declaredClasses, "abilities", abilities,
             "entry", entry == null ? "" : entry.getName());
     }

@@ -10,7 +10,7 @@ import javax.lang.model.element.Modifier;
 
 /** Reads a source file's syntax tree into the Structure of grader/languages/java/structure.py. */
 final class Outliner extends TreeScanner<Void, Void> {
-    /** The name of the file, which a newer javac gives to the class around a program that has none. */
+    /** The name of the file, which a newer javac gives to the class around methods that stand outside any. */
     static final String IMPLICIT = "Implicit$";
 
     private final CompilationUnitTree unit;
@@ -37,7 +37,8 @@ final class Outliner extends TreeScanner<Void, Void> {
         PackageTree declared = unit.getPackage();
         Object header = declared == null ? null
             : Json.object("name", declared.getPackageName().toString(), "start", start(declared), "end", end(declared));
-        return Json.object("package", header, "imports", imports, "classes", classes, "methods", methods, "words", words);
+        return Json.object(
+            "package", header, "imports", imports, "classes", classes, "methods", methods, "words", words);
     }
 
     /** Python counts code points, where Java counts some characters twice. */
@@ -55,8 +56,8 @@ final class Outliner extends TreeScanner<Void, Void> {
 
     @Override
     public Void visitImport(ImportTree tree, Void unused) {
-        imports.add(Json.object("name", tree.getQualifiedIdentifier().toString(), "start", start(tree), "end", end(tree),
-            "static", tree.isStatic()));
+        imports.add(Json.object("name", tree.getQualifiedIdentifier().toString(), "start", start(tree),
+            "end", end(tree), "static", tree.isStatic()));
         return null;
     }
 
@@ -77,8 +78,8 @@ final class Outliner extends TreeScanner<Void, Void> {
     public Void visitMethod(MethodTree tree, Void unused) {
         if (!inMember && tree.getBody() != null) {
             String name = tree.getReturnType() == null ? className : tree.getName().toString();
-            methods.add(Json.object("name", name, "start", start(tree), "brace", start(tree.getBody()), "end", end(tree),
-                "owner", className, "stub", isStub(tree.getBody().getStatements())));
+            methods.add(Json.object("name", name, "start", start(tree), "brace", start(tree.getBody()),
+                "end", end(tree), "owner", className, "stub", isStub(tree.getBody().getStatements())));
         }
         boolean outer = inMember;
         inMember = true;

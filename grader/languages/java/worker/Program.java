@@ -7,6 +7,8 @@ import java.util.Map;
 /** One fresh copy of the student's classes, with statics that no earlier call has touched. */
 final class Program extends ClassLoader {
     static final String PACKAGE = "submission.";
+    /** How the names of a compact source file's classes start. The file itself cannot write that part. */
+    static final String IN_COMPACT_FILE = PACKAGE + "Main$.";
 
     final Messages.Load load;
     private final Map<String, Class<?>> owners = new HashMap<>();

@@ -29,7 +29,8 @@ final class Scalars {
         if (!(contents instanceof String text)) return null;
         return switch (form) {
             case "int" -> number(new BigInteger(text, 16), wanted);
-            case "float" -> number(text.equals("nan") ? Double.NaN : Double.valueOf(text.replace("inf", "Infinity")), wanted);
+            case "float" ->
+                number(text.equals("nan") ? Double.NaN : Double.valueOf(text.replace("inf", "Infinity")), wanted);
             case "decimal" -> Character.isDigit(text.charAt(text.length() - 1)) ? new BigDecimal(text) : null;
             case "bytes", "bytearray" -> HexFormat.of().parseHex(text);
             case "date" -> LocalDate.parse(text);
@@ -41,14 +42,17 @@ final class Scalars {
 
     private static Object zoned(String text, Class<?> wanted) {
         OffsetDateTime time = OffsetDateTime.parse(text);
-        return wanted == Instant.class ? time.toInstant() : wanted == ZonedDateTime.class ? time.toZonedDateTime() : time;
+        return wanted == Instant.class ? time.toInstant()
+            : wanted == ZonedDateTime.class ? time.toZonedDateTime() : time;
     }
 
     /** The number as the wanted type if it fits into one. Otherwise as it is, which the caller then refuses. */
     static Object number(Number number, Class<?> wanted) {
         if (wanted == double.class || wanted == Double.class) return number.doubleValue();
         if (wanted == float.class || wanted == Float.class) return number.floatValue();
-        if (wanted == BigDecimal.class && Double.isFinite(number.doubleValue())) return new BigDecimal(number.toString());
+        if (wanted == BigDecimal.class && Double.isFinite(number.doubleValue())) {
+            return new BigDecimal(number.toString());
+        }
         if (!(number instanceof Long)) return number;
         long whole = number.longValue();
         if (wanted == long.class || wanted == Long.class) return number;
@@ -76,7 +80,9 @@ final class Scalars {
             return Map.of("timedelta", List.of(0, span.getSeconds(), span.getNano() / 1000));
         }
         if (value instanceof LocalDate date && isPythons(date.getYear())) return Map.of("date", date.toString());
-        if (value instanceof LocalDateTime time && isPythons(time.getYear())) return Map.of("datetime", time.toString());
+        if (value instanceof LocalDateTime time && isPythons(time.getYear())) {
+            return Map.of("datetime", time.toString());
+        }
         if (value instanceof OffsetDateTime time && isPythons(time.getYear())) {
             return Map.of("datetime", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time));
         }

@@ -50,7 +50,9 @@ record Shape(Class<?> raw, List<Shape> parts) {
     /** What the variables of this class, and of all that it extends, stand for. */
     Map<Type, Shape> variables() {
         Map<Type, Shape> variables = new HashMap<>();
-        for (int i = 0; i < parts.size() && !raw.isArray(); i++) variables.put(raw.getTypeParameters()[i], parts.get(i));
+        for (int i = 0; i < parts.size() && !raw.isArray(); i++) {
+            variables.put(raw.getTypeParameters()[i], parts.get(i));
+        }
         List<Type> supertypes = new ArrayList<>(List.of(raw.getGenericInterfaces()));
         if (raw.getSuperclass() != null && raw.getSuperclass() != Object.class) {
             supertypes.add(raw.getGenericSuperclass());

@@ -111,7 +111,8 @@ final class Steps {
             case "ListFields" -> Json.write(Messages.fieldList(fields(receiver, step.owner())), out);
             default -> {
                 Class<?> type = owner(step.owner());
-                Json.write(Messages.inspected(values.declaredClasses(type), Modifier.isAbstract(type.getModifiers())), out);
+                Json.write(
+                    Messages.inspected(values.declaredClasses(type), Modifier.isAbstract(type.getModifiers())), out);
             }
         }
     }
@@ -175,7 +176,8 @@ final class Steps {
             Shape owner = shape.parts().isEmpty() ? new Shape(receiver.getClass(), List.of()) : shape;
             call(step, signature(entry, owner, false), receiver, out);
         } else if (!step.operation().equals("next")) {
-            Object[] given = arguments.build(step.arguments(), Collections.nCopies(step.arguments().size(), shape.part(0)));
+            Object[] given =
+                arguments.build(step.arguments(), Collections.nCopies(step.arguments().size(), shape.part(0)));
             returned(Operations.perform(step.operation(), receiver, given), Shape.ANYTHING, out);
         } else if (((Iterator<?>) receiver).hasNext()) {
             returned(((Iterator<?>) receiver).next(), Shape.ANYTHING, out);

@@ -81,7 +81,8 @@ final class Values {
     /** `onLarge`, if any, is run as soon as the value turns out to be large. */
     void write(Object value, Shape declared, Runnable onLarge, StringBuilder out) {
         if (value == null && isOptional(declared.raw())) {
-            out.append("{\"opaque\":\"null\"}"); // An empty Optional is written as null, and this must not pass for one.
+            // An empty Optional is written as null, and this must not pass for one.
+            out.append("{\"opaque\":\"null\"}");
             return;
         }
         this.onLarge = onLarge;
@@ -90,7 +91,8 @@ final class Values {
         try {
             write(value, 0, out);
         } catch (TooLarge | OutOfMemoryError error) {
-            if (error instanceof OutOfMemoryError && weight < LARGE_WEIGHT) throw error; // The student's code filled it.
+            // The student's code filled it.
+            if (error instanceof OutOfMemoryError && weight < LARGE_WEIGHT) throw error;
             out.setLength(start);
             out.trimToSize();
             Json.write(Map.of("too_large", List.of(pythonName(value), length(value))), out);
@@ -115,7 +117,8 @@ final class Values {
         } else if (isOptional(value.getClass())) {
             write(contents(value), depth, out);
         } else {
-            addWeight(value instanceof BigInteger big ? big.bitLength() / 16 : value instanceof byte[] all ? all.length / 4 : 0);
+            addWeight(value instanceof BigInteger big ? big.bitLength() / 16
+                : value instanceof byte[] all ? all.length / 4 : 0);
             Object scalar = Scalars.write(value);
             if (scalar != null) Json.write(scalar, out);
             else if (isContainer(value)) container(value, depth + 1, out);
@@ -204,7 +207,8 @@ final class Values {
         if (value instanceof String) return "str";
         if (value instanceof BigInteger) return "int";
         if (value instanceof byte[]) return "bytes";
-        return value instanceof Map ? "dict" : value instanceof Set ? "set" : value instanceof Map.Entry ? "tuple" : "list";
+        return value instanceof Map ? "dict" : value instanceof Set ? "set"
+            : value instanceof Map.Entry ? "tuple" : "list";
     }
 
     private static int length(Object value) {

@@ -50,7 +50,8 @@ public final class Worker {
             new Dialogue(channel, program, members, values, arguments, streams).run(main);
         }
         // A class loader does not contain threads, nor the JDK's own state, so then only a new JVM is fresh.
-        boolean spent = reserve == null || load.touchesJvm() || (ownThreads != null && !ownThreads.containsAll(threads()));
+        boolean spent =
+            reserve == null || load.touchesJvm() || (ownThreads != null && !ownThreads.containsAll(threads()));
         channel.send(Messages.ended(reached(), spent));
     }
 

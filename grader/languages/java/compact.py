@@ -1,0 +1,70 @@
+"""Give a compact source file, which since Java 25 is a program without a class, the class that javac would imply.
+
+javac allows no package in such a file, and lets nothing else name its members. So the class is written out, and its
+members are made static: the program has only one instance anyway, and the checks can then call its methods and make
+objects of its classes. Every line keeps its number.
+"""
+
+import re
+from collections.abc import Iterator
+
+from grader.languages.java.patterns import TYPE_HEADER, closing_braces, mask
+from grader.model.submission import SourceFile
+
+SINCE = 25
+IMPLIED_CLASS = "Main$"
+_USUAL_PACKAGES = ("util", "util.function", "util.stream", "io", "math", "time")
+"""An older JDK cannot import a whole module. With these, most such programs run there too."""
+_HEADERS = re.compile(r"(\s*(import|package)\b[^;{}]*;)*")
+_MAIN = re.compile(r"\bvoid\s+main\s*\(")
+_NEEDS_AN_INSTANCE = re.compile(r"\b(this|super)\b|\b(String toString|int hashCode|boolean equals)\b|(?<!\.)getClass")
+
+
+def with_its_class(file: SourceFile, jdk_version: int) -> SourceFile:
+    """Any other file comes back as it is."""
+    if not _MAIN.search(file.text):
+        return file
+    text, masked = file.text, mask(file.text)
+    headers = _HEADERS.match(masked)
+    start = headers.end() if headers else 0
+    if masked.count("{") == masked.count("}"):
+        members = dict(_members(masked, start))
+        if not _is_compact([member.partition("{")[0] for member in members.values()], file.stem):
+            return file
+        for offset in reversed(_to_make_static(members)):
+            text = f"{text[:offset]}static {text[offset:]}"
+    elif not re.search(r"^void\s+main\b", masked, re.MULTILINE) or re.search(r"(?m)^public\s+class\b", masked):
+        return file  # With a brace amiss, only the layout tells what is at the top level.
+    packages = ["module java.base"] if jdk_version >= SINCE else [f"java.{name}.*" for name in _USUAL_PACKAGES]
+    imports = "".join(f"import {package}; " for package in packages)
+    return SourceFile(file.path, f"{text[:start]}{imports}class {IMPLIED_CLASS} {{ {text[start:]}\n}}")
+
+
+def _members(masked: str, start: int) -> Iterator[tuple[int, str]]:
+    """Each declaration at the top level, and where it starts."""
+    partners, position = closing_braces(masked), start
+    while delimiter := re.compile(r"[{;]").search(masked, position):
+        position = partners.get(delimiter.start(), delimiter.start()) + 1
+        member = masked[start:position].lstrip()
+        is_in_a_value = delimiter[0] == "{" and "=" in re.split(r"[({]", member)[0]
+        if not is_in_a_value:
+            yield position - len(member), member
+            start = position
+
+
+def _is_compact(headers: list[str], stem: str) -> bool:
+    """A main that has slipped out of an ordinary class does not make it so."""
+    mains = [header for header in headers if _MAIN.search(header)]
+    classes = {found[1]: header.split() for header in headers if (found := TYPE_HEADER.search(header))}
+    if not mains or stem in classes:  # javac names the implied class after the file, and refuses a second.
+        return False
+    has_ordinary_class = any(words[:2] == ["public", "class"] for words in classes.values())
+    return not (has_ordinary_class and "static" in mains[0].split())
+
+
+def _to_make_static(members: dict[int, str]) -> list[int]:
+    headers = {offset: re.split(r"[{=;]", member)[0] for offset, member in members.items()}
+    own_code = (members[offset] for offset, header in headers.items() if not TYPE_HEADER.search(header))
+    if any(map(_NEEDS_AN_INSTANCE.search, own_code)):
+        return []
+    return [offset for offset, header in headers.items() if header.strip() and "static" not in header.split()]
