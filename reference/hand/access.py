@@ -1,10 +1,11 @@
 """Fill and read a student's hand by whichever way works, so that one broken method costs one item."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.author import Student, attempt, expect, probe
 
-from .cards import Card, as_text, parse
+from .cards import ASK, Card, Move, as_text, parse
 
 Way = dict[str, str]
 Played = tuple[int, Card] | None
@@ -32,6 +33,13 @@ _SAMPLES = (
     ("AS 7D QC=0 4H 10S JD 8C 6H 2S KC 5C AH=11 3D", 15),
     ("2C 3C 4C 5C 6C 7C", 6),
 )
+# The cards, the capacity and the moves of hands that are read again after every change.
+_CHANGES: tuple[tuple[str, int, list[Move]], ...] = (
+    ("", 2, [*parse("2C 3C")]),
+    ("2C 3C 4C", 4, [0]),
+    ("2C 3C 4C", 3, [2, 0, 0, *parse("5D")]),
+    ("2C 3C 4C 5C", 6, [1, *parse("KS"), 3, 1]),
+)
 
 
 @probe
@@ -43,11 +51,13 @@ def way(student: Student) -> Way:
         resized = working | {"make": "constructor, then fields"}
         if _round_trips(student, resized) and not _overflows(student, resized):
             working = resized
-    # A reader that counts stale slots must not cost playCard its item.
-    if working["read"] == "methods" and not _reads_after_a_play(student, working):
-        by_fields = working | {"read": "fields"}
-        if _round_trips(student, by_fields) and _reads_after_a_play(student, by_fields):
-            working = by_fields
+    # A reader that counts stale slots, or keeps an earlier answer, must not cost addCard or playCard its item.
+    if working["read"] == "methods":
+        misread = [change for change in _CHANGES if not _follows(student, working, *change)]
+        for reader in ("fields", "toString"):
+            other = working | {"read": reader}
+            if any(_follows(student, other, *change) for change in misread) and _round_trips(student, other):
+                return other
     return working
 
 
@@ -64,11 +74,14 @@ def _overflows(student: Student, way: Way) -> bool:
     return attempt(lambda: _filled(student, way, parse("2C 3C"), 2).addCard(parse("4C")[0])).ok
 
 
-def _reads_after_a_play(student: Student, way: Way) -> bool:
+def _follows(student: Student, way: Way, text: str, capacity: int, moves: list[Move]) -> bool:
     def sample() -> None:
-        hand = _filled(student, way, parse("2C 3C 4C"), 4)
-        hand.playCard(0)
-        _expect_by(student, way["read"], hand, parse("3C 4C"))
+        held = parse(text)
+        hand = _filled(student, way, held, capacity)
+        _expect_by(student, way["read"], hand, held)
+        for move in moves:
+            held = _moved(student, way, hand, held, capacity, move)
+            _expect_by(student, way["read"], hand, held)
 
     return attempt(sample).ok
 
@@ -122,10 +135,10 @@ def holding(student: Student, cards: list[Card], spare: int = 0, played: Played 
     """A hand of these cards, with `spare` empty slots besides any that a played card has left."""
     with student.preparing():
         if played is None:
-            return _filled(student, way(student), cards, max(len(cards) + spare, 1))
+            return _filled(student, way(student), cards, _capacity(cards, spare, played))
         position = min(played[0], len(cards))
         before = [*cards[:position], played[1], *cards[position:]]
-        hand = _filled(student, way(student), before, len(before) + spare)
+        hand = _filled(student, way(student), before, _capacity(cards, spare, played))
         hand.playCard(position)
         expect_holding(student, hand, cards)
         return hand
@@ -133,7 +146,46 @@ def holding(student: Student, cards: list[Card], spare: int = 0, played: Played 
 
 def add(student: Student, hand: Any, held: list[Card], card: Card, capacity: int) -> None:
     """Put one more card into a hand that holds `held`."""
-    if way(student)["fill"] == "addCard":
-        hand.addCard(card)
-    else:
-        write_fields(student, way(student), hand, [*held, card], capacity)
+    _moved(student, way(student), hand, held, capacity, card)
+
+
+def _moved(student: Student, way: Way, hand: Any, held: list[Card], capacity: int, move: Move) -> list[Card]:
+    """Make the move if the hand allows it, and return the cards that it should then hold."""
+    if isinstance(move, Card) and len(held) < capacity:
+        if way["fill"] == "addCard":
+            hand.addCard(move)
+        else:
+            write_fields(student, way, hand, [*held, move], capacity)
+        return [*held, move]
+    if isinstance(move, int) and held:
+        index = min(move, len(held) - 1)
+        hand.playCard(index)
+        return held[:index] + held[index + 1 :]
+    return held
+
+
+def _capacity(cards: list[Card], spare: int, played: Played) -> int:
+    return max(len(cards) + spare + (played is not None), 1)
+
+
+def moments(
+    student: Student, cards: list[Card], spare: int, played: Played, moves: Sequence[Move]
+) -> Iterator[tuple[Any, list[Card]]]:
+    """One hand and the cards that it holds: at the start, at each ASK among the moves, and after the last move.
+
+    The caller puts its question each time, and that must leave the hand as it was. A move that goes wrong is
+    another item's fault, so it only skips the case.
+    """
+    hand, held = holding(student, cards, spare, played), cards
+    yield hand, held
+    expect_holding(student, hand, held)
+    if not moves:
+        return
+    for move in [*moves, ASK]:
+        with student.preparing():
+            held = _moved(student, way(student), hand, held, _capacity(cards, spare, played), move)
+            if move == ASK:
+                expect_holding(student, hand, held)
+        if move == ASK:
+            yield hand, held
+    expect_holding(student, hand, held)

@@ -60,6 +60,11 @@ SPARE = st.sampled_from([0, 1, 0, 2, 5])
 PLAYED = st.none() | st.none() | st.tuples(st.integers(0, 3), CARDS)
 """A card that was held at that position and has been played, which may leave a stale slot behind."""
 
+ASK = "ask"
+Move = Card | int | str
+"""A card to add, a position to play, or ASK: put the question under test to the hand as it now is."""
+MOVES = st.just([]) | st.just([]) | st.lists(st.integers(0, 4) | CARDS | st.just(ASK), min_size=1, max_size=6)
+
 
 def hands(least: int = 0, most: int = 7, cards: st.SearchStrategy[Card] = CARDS) -> st.SearchStrategy[list[Card]]:
     return st.lists(cards, min_size=least, max_size=most).map(_one_value_each)

@@ -6,21 +6,12 @@ from typing import Any
 from grader.author import Student, attempt, check, example, expect, fail, given, raises, st
 
 from . import mistakes  # noqa: F401
-from .access import Played, add, expect_holding, holding, way
-from .cards import CARDS, PLAYED, RANKS, SPARE, Card, as_text, hands, parse, poker_hands
-from .examples import BOUNDARIES, FLUSHES, GROUPS, TIES, boundaries
+from .access import Played, add, expect_holding, holding, moments, way
+from .cards import CARDS, MOVES, PLAYED, RANKS, SPARE, Card, Move, as_text, hands, parse, poker_hands
+from .examples import BOUNDARIES, FLUSHES, GROUPS, TIES, boundaries, every_play, histories
 
 BAD_ARGUMENT, BAD_STATE = "IllegalArgumentException", "IllegalStateException"
 HIGH_CARD, PAIR, TWO_PAIRS, THREE_OF_A_KIND, FLUSH, FOUR_OF_A_KIND = range(6)
-
-
-def ask(
-    student: Student, cards: list[Card], spare: int, played: Played, query: str, *arguments: Any, answer: Any
-) -> None:
-    """A query gives its answer, and leaves the hand as it was."""
-    hand = holding(student, cards, spare, played)
-    expect(getattr(hand, query)(*arguments), answer)
-    expect_holding(student, hand, cards)
 
 
 @check(
@@ -50,11 +41,13 @@ def new_hands_are_empty(student: Student, capacity: int, other: int) -> None:
 
 
 @check("get-num-cards", cases=170, hint="Return how many cards the hand holds now.")
-@given(cards=hands(), spare=SPARE, played=PLAYED)
+@given(cards=hands(), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries()
-def counts_the_cards_held(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories()
+def counts_the_cards_held(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """getNumCards gives the number of cards now held"""
-    ask(student, cards, spare, played, "getNumCards", answer=len(cards))
+    for hand, held in moments(student, cards, spare, played, moves):
+        expect(hand.getNumCards(), len(held))
 
 
 @check("add-card", cases=250, hint="Put the card into the first empty slot, and count it.")
@@ -83,55 +76,76 @@ def refuses_no_card(student: Student, cards: list[Card], spare: int) -> None:
 
 
 @check("add-card-errors", cases=120, hint="Test for a full hand before changing anything.")
-@given(cards=hands(1), extra=CARDS)
-@example(parse("2C"), parse("3C")[0])
-def refuses_when_full(student: Student, cards: list[Card], extra: Card) -> None:
+@given(cards=hands(1), extra=CARDS, moves=MOVES)
+@example(parse("2C"), parse("3C")[0], [])
+@example(parse("2C"), parse("3C")[0], [0, *parse("4C")])
+@example(parse("2C 3C 4C"), parse("5C")[0], [1, 0, *parse("6C 7C")])
+def refuses_when_full(student: Student, cards: list[Card], extra: Card, moves: list[Move]) -> None:
     """addCard refuses a card for a full hand as an illegal state, and changes nothing"""
-    hand = holding(student, cards)
-    with raises(BAD_STATE):
-        hand.addCard(extra)
-    expect_holding(student, hand, cards)
+    for hand, held in moments(student, cards, 0, None, moves):
+        if len(held) == len(cards):
+            with raises(BAD_STATE):
+                hand.addCard(extra)
 
 
 @check(
     "to-string", cases=220, hint="Return the abbreviations in square brackets, with a comma and a space between them."
 )
-@given(cards=hands(), spare=SPARE, played=PLAYED)
+@given(cards=hands(), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries("3H JS", "10C", "2C 3C 2C")
-def text_lists_the_cards(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories()
+def text_lists_the_cards(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """toString returns the cards in the form [3H, JS]"""
-    ask(student, cards, spare, played, "toString", answer=as_text(cards))
+    for hand, held in moments(student, cards, spare, played, moves):
+        expect(hand.toString(), as_text(held))
 
 
 @check("get-card", cases=170, hint="Return the card at that index, and leave it in the hand.")
-@given(cards=hands(1), spare=SPARE, played=PLAYED, index=st.integers(0, 6))
+@given(cards=hands(1), spare=SPARE, played=PLAYED, moves=MOVES, index=st.integers(0, 6))
 @boundaries(least=1, index=0)
 @boundaries(least=2, index=12)
-def gives_the_card_at_an_index(student: Student, cards: list[Card], spare: int, played: Played, index: int) -> None:
+@histories(index=0)
+@histories(index=12)
+def gives_the_card_at_an_index(
+    student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move], index: int
+) -> None:
     """getCard returns the card at each valid index"""
-    index = min(index, len(cards) - 1)
-    ask(student, cards, spare, played, "getCard", index, answer=cards[index])
+    for hand, held in moments(student, cards, spare, played, moves):
+        if held:
+            valid = min(index, len(held) - 1)
+            expect(hand.getCard(valid), held[valid])
 
 
 BEYOND = st.sampled_from([0, -1, 1, 2, -2, 3, 5, 6, -7, 100, -100])
 """A negative index, or how far past the last card the index lies."""
 
 
-def refuses_index(student: Student, method: str, cards: list[Card], spare: int, played: Played, beyond: int) -> None:
-    hand = holding(student, cards, spare, played)
-    with raises(BAD_ARGUMENT):
-        getattr(hand, method)(beyond if beyond < 0 else len(cards) + beyond)
-    expect_holding(student, hand, cards)
+def refuses_index(
+    student: Student, method: str, cards: list[Card], spare: int, played: Played, moves: list[Move], beyond: int
+) -> None:
+    for hand, held in moments(student, cards, spare, played, moves):
+        with raises(BAD_ARGUMENT):
+            getattr(hand, method)(beyond if beyond < 0 else len(held) + beyond)
 
 
 @check("get-card-errors", cases=150, hint="An index is valid from 0 up to, but not including, the number of cards.")
-@given(cards=hands(0, 5), spare=SPARE, played=PLAYED, beyond=BEYOND)
+@given(cards=hands(0, 5), spare=SPARE, played=PLAYED, moves=MOVES, beyond=BEYOND)
 @boundaries(beyond=0)
 @boundaries(beyond=-1)
 @boundaries(beyond=2)
-def get_refuses_a_bad_index(student: Student, cards: list[Card], spare: int, played: Played, beyond: int) -> None:
+@histories(beyond=0)
+@histories(beyond=1)
+def get_refuses_a_bad_index(
+    student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move], beyond: int
+) -> None:
     """getCard refuses an index with no card as an illegal argument"""
-    refuses_index(student, "getCard", cards, spare, played, beyond)
+    refuses_index(student, "getCard", cards, spare, played, moves, beyond)
+
+
+def each_play(test: Any) -> Any:
+    for cards, spare, position in every_play():
+        test = example(cards, spare, position)(test)
+    return test
 
 
 @check(
@@ -144,6 +158,7 @@ def get_refuses_a_bad_index(student: Student, cards: list[Card], spare: int, pla
 @example(parse("2C 3C 2C"), 0, 2)
 @example(parse("5D AS KH"), 2, 0)
 @example(parse(BOUNDARIES[-1]), 0, 5)
+@each_play
 def later_cards_shift_left(student: Student, cards: list[Card], spare: int, index: int) -> None:
     """playCard returns the card and closes the gap that it leaves"""
     index = min(index, len(cards) - 1)
@@ -175,33 +190,42 @@ def behaves_like_a_list(student: Student, capacity: int, moves: list[Card | int]
 
 
 @check("play-card-errors", cases=150, hint="Test the index, as getCard must, before changing anything.")
-@given(cards=hands(0, 5), spare=SPARE, played=PLAYED, beyond=BEYOND)
+@given(cards=hands(0, 5), spare=SPARE, played=PLAYED, moves=MOVES, beyond=BEYOND)
 @boundaries(beyond=0)
 @boundaries(beyond=-1)
 @boundaries(beyond=2)
-def play_refuses_a_bad_index(student: Student, cards: list[Card], spare: int, played: Played, beyond: int) -> None:
+@histories(beyond=0)
+@histories(beyond=1)
+def play_refuses_a_bad_index(
+    student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move], beyond: int
+) -> None:
     """playCard refuses an index with no card as an illegal argument, and changes nothing"""
-    refuses_index(student, "playCard", cards, spare, played, beyond)
+    refuses_index(student, "playCard", cards, spare, played, moves, beyond)
 
 
 @check("high-card", cases=200, hint="Compare values, keep the first of equal ones, and leave the hand as it is.")
-@given(cards=hands(1), spare=SPARE, played=PLAYED)
+@given(cards=hands(1), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries(*TIES, least=1)
-def highest_value_wins(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories()
+def highest_value_wins(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """highCard returns the card of largest value, the first on a tie"""
-    ask(student, cards, spare, played, "highCard", answer=max(cards, key=lambda card: card.value))
+    for hand, held in moments(student, cards, spare, played, moves):
+        if held:
+            expect(hand.highCard(), max(held, key=lambda card: card.value))
 
 
 @check("num-cards-of-rank", cases=150, hint="Count the cards whose rank is the one asked for.")
-@given(cards=poker_hands(0, 6), spare=SPARE, played=PLAYED, rank=RANKS | st.sampled_from([0, 14, -1, 100]))
+@given(cards=poker_hands(0, 6), spare=SPARE, played=PLAYED, moves=MOVES, rank=RANKS | st.sampled_from([0, 14, -1, 100]))
 @boundaries("KC", "10C", rank=10)
-def counts_by_rank(student: Student, cards: list[Card], spare: int, played: Played, rank: int) -> None:
+@histories(rank=13)
+def counts_by_rank(
+    student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move], rank: int
+) -> None:
     """numCardsOfRank counts the cards of a rank"""
-    ranks = [card.rank for card in cards]
-    hand = holding(student, cards, spare, played)
-    for asked in dict.fromkeys([rank, *ranks[:1], *ranks[-1:], *([played[1].rank] if played else [])]):
-        expect(hand.numCardsOfRank(asked), ranks.count(asked))
-    expect_holding(student, hand, cards)
+    for hand, held in moments(student, cards, spare, played, moves):
+        ranks = [card.rank for card in held]
+        for asked in dict.fromkeys([rank, *ranks[:1], *ranks[-1:], *([played[1].rank] if played else [])]):
+            expect(hand.numCardsOfRank(asked), ranks.count(asked))
 
 
 def is_flush(cards: list[Card]) -> bool:
@@ -209,11 +233,14 @@ def is_flush(cards: list[Card]) -> bool:
 
 
 @check("has-flush", cases=160, hint="Compare the suit of every card that is held, however many there are.")
-@given(cards=poker_hands(1, 7), spare=SPARE, played=PLAYED)
+@given(cards=poker_hands(1, 7), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries(*FLUSHES, least=1)
-def flush_is_one_suit(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories()
+def flush_is_one_suit(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """hasFlush is true exactly when all cards share a suit"""
-    ask(student, cards, spare, played, "hasFlush", answer=is_flush(cards))
+    for hand, held in moments(student, cards, spare, played, moves):
+        if held:
+            expect(hand.hasFlush(), is_flush(held))
 
 
 CALLS: list[tuple[Any, ...]] = [
@@ -260,42 +287,46 @@ def groups(cards: list[Card], size: int) -> int:
 
 
 @check("poker-groups", cases=30, hint="Any rank that occurs two or more times is a pair.")
-@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries(*GROUPS)
-def finds_a_pair(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories(least=2)
+def finds_a_pair(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """hasPair is true when a rank occurs at least twice"""
-    ask(student, cards, spare, played, "hasPair", answer=groups(cards, 2) >= 1)
+    for hand, held in moments(student, cards, spare, played, moves):
+        expect(hand.hasPair(), groups(held, 2) >= 1)
 
 
 @check("poker-groups", cases=30, hint="Two pairs need two different ranks, each at least twice.")
-@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries(*GROUPS)
-def finds_two_pairs(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories(least=4)
+def finds_two_pairs(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """hasTwoPairs is true when two ranks each occur at least twice"""
-    ask(student, cards, spare, played, "hasTwoPairs", answer=groups(cards, 2) >= 2)
+    for hand, held in moments(student, cards, spare, played, moves):
+        expect(hand.hasTwoPairs(), groups(held, 2) >= 2)
 
 
 @check("poker-groups", cases=30, hint="Any rank that occurs three or more times counts.")
-@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries(*GROUPS)
-def finds_three_of_a_kind(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories(least=4)
+def finds_three_of_a_kind(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """hasThreeOfAKind is true when a rank occurs at least three times"""
-    ask(student, cards, spare, played, "hasThreeOfAKind", answer=groups(cards, 3) >= 1)
+    for hand, held in moments(student, cards, spare, played, moves):
+        expect(hand.hasThreeOfAKind(), groups(held, 3) >= 1)
 
 
 @check("poker-groups", cases=30, hint="Any rank that occurs four or more times counts.")
-@given(cards=poker_hands(), spare=SPARE, played=PLAYED)
+@given(cards=poker_hands(), spare=SPARE, played=PLAYED, moves=MOVES)
 @boundaries(*GROUPS)
-def finds_four_of_a_kind(student: Student, cards: list[Card], spare: int, played: Played) -> None:
+@histories(least=4)
+def finds_four_of_a_kind(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
     """hasFourOfAKind is true when a rank occurs at least four times"""
-    ask(student, cards, spare, played, "hasFourOfAKind", answer=groups(cards, 4) >= 1)
+    for hand, held in moments(student, cards, spare, played, moves):
+        expect(hand.hasFourOfAKind(), groups(held, 4) >= 1)
 
 
-@check("hand-type", cases=100, hint="Test for the types from the highest down, and return the first that applies.")
-@given(cards=poker_hands(5), spare=SPARE, played=PLAYED)
-@boundaries(*GROUPS, least=5)
-def names_the_best_type(student: Student, cards: list[Card], spare: int, played: Played) -> None:
-    """handType returns the highest constant that applies"""
+def best_type(cards: list[Card]) -> int:
     applies = {
         HIGH_CARD: True,
         PAIR: groups(cards, 2) >= 1,
@@ -304,4 +335,15 @@ def names_the_best_type(student: Student, cards: list[Card], spare: int, played:
         FLUSH: is_flush(cards),
         FOUR_OF_A_KIND: groups(cards, 4) >= 1,
     }
-    ask(student, cards, spare, played, "handType", answer=max(kind for kind in applies if applies[kind]))
+    return max(kind for kind in applies if applies[kind])
+
+
+@check("hand-type", cases=100, hint="Test for the types from the highest down, and return the first that applies.")
+@given(cards=poker_hands(5), spare=SPARE, played=PLAYED, moves=MOVES)
+@boundaries(*GROUPS, least=5)
+@histories(least=5)
+def names_the_best_type(student: Student, cards: list[Card], spare: int, played: Played, moves: list[Move]) -> None:
+    """handType returns the highest constant that applies"""
+    for hand, held in moments(student, cards, spare, played, moves):
+        if len(held) >= 5:
+            expect(hand.handType(), best_type(held))

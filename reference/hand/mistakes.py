@@ -4,8 +4,9 @@ from typing import Any
 
 from grader.author import Attempt, Student, attempt, mistake
 
-from .access import holding, holds
-from .cards import Card, parse
+from .access import holding, holds, moments
+from .cards import Card, Move, parse
+from .examples import every_play
 
 BAD_ARGUMENT, BAD_STATE = "IllegalArgumentException", "IllegalStateException"
 
@@ -31,8 +32,12 @@ def no_negative_test(student: Student, method: str) -> bool:
 
 
 def stale_card(student: Student, method: str) -> bool:
-    hand = holding(student, parse("2C"), 1, played=(0, parse("3C")[0]))
-    return isinstance(attempt(getattr(hand, method), 1).value, Card) and refuses(student, method, 2, 2)
+    def reads_past_the_end(cards: list[Card], spare: int, position: int) -> bool:
+        hand = holding(student, cards, spare)
+        hand.playCard(position)
+        return isinstance(attempt(getattr(hand, method), len(cards) - 1).value, Card)
+
+    return refuses(student, method, 2, 2) and any(attempt(reads_past_the_end, *play).value for play in every_play())
 
 
 def lowers_count_early(student: Student) -> bool:
@@ -125,6 +130,16 @@ def prints(student: Student) -> bool:
     """toString prints the text instead of returning it"""
     watched = student.watch(holding(student, parse("2C")).toString)
     return "2C" in watched.printed and not watched.result
+
+
+@mistake("to-string-keeps-its-answer", "to-string", hint="Build the text anew, from the cards held now, on every call.")
+def keeps_its_answer(student: Student) -> bool:
+    """toString repeats an earlier answer after the hand has changed"""
+
+    def repeats(moves: list[Move]) -> bool:
+        return [hand.toString() for hand, _ in moments(student, parse("2C 3C"), 1, None, moves)] == ["[2C, 3C]"] * 2
+
+    return repeats([*parse("4C")]) or repeats([0]) or repeats([0, *parse("4C")])
 
 
 def sees_flush(student: Student, text: str) -> bool:
