@@ -27,15 +27,17 @@ def test_the_saved_cases_are_current():
     assert out_of_date(load_suite(games), games) == []
 
 
-@pytest.mark.parametrize("key", [key for key in GAMES if not GAMES[key].loses], ids="-".join)
+@pytest.mark.parametrize("key", [key for key in GAMES if not GAMES[key].loses | GAMES[key].reviews], ids="-".join)
 def test_right_programs_earn_everything_in_any_wording(key):
     result = grade(variant(key[1], key[0], "games"), "games")
     assert (result.total, result.notes) == (130, ())
 
 
-@pytest.mark.parametrize("key", [key for key in GAMES if GAMES[key].loses and key[1] not in SLOW], ids="-".join)
-def test_wrong_programs_lose_their_items(key):
-    result = grade(variant(key[1], key[0], "games"), "games", only=GAMES[key].loses)
+@pytest.mark.parametrize(
+    "key", [key for key in GAMES if GAMES[key].loses | GAMES[key].reviews and key[1] not in SLOW], ids="-".join
+)
+def test_other_programs_lose_their_items_or_go_to_a_person(key):
+    result = grade(variant(key[1], key[0], "games"), "games", only=GAMES[key].loses | GAMES[key].reviews)
     assert GAMES[key].differences(result) == []
 
 
@@ -79,6 +81,34 @@ def test_a_question_between_the_games_is_answered():
     asking = '        if input("Go on? ") != "y":\n            return\n        run_searches()\n'
     result = grade(edit(REFERENCE, "        run_searches()\n", asking), "games", only=["flush-search", "hit-or-stand"])
     assert lost(result) == set()
+
+
+def test_a_renamed_method_is_given_as_the_reason_for_a_review():
+    result = grade(variant("deal-has-another-name", "python", "games"), "games", only=["pair-game"])
+    assert result.items[0].failures[0].question.startswith("DeckOfCards has no method deal_card.")
+    assert GAMES["python", "menu-of-numbers"].differences(result) == ["has no verdict on pair-game"]
+    assert "should be left for review on flush-search, full-house-search, hit-or-stand" in GAMES[
+        "python", "deal-has-another-name"
+    ].differences(result)
+
+
+def test_an_upload_that_stops_after_the_deck_has_no_games():
+    files = {name: REFERENCE[name] for name in ("card.py", "deck_of_cards.py")}
+    files["main.py"] = "from deck_of_cards import DeckOfCards\nprint(DeckOfCards())\n"
+    result = grade(files, "games", only=["pair-game", "flush-search", "hit-or-stand"])
+    assert [item.status for item in result.items] == ["failed"] * 3
+
+
+def test_cards_that_bypass_deal_card_are_no_evidence_of_a_missing_game():
+    files = edit(REFERENCE, "    def deal_card", "    def deal_card(self):\n        return self.top()\n\n    def top")
+    files["main.py"] = files["main.py"].replace("deal_card", "top").replace("        run_searches()\n", "")
+    assert "do not come from dealCard" in grade(files, "games", only=["pair-game"]).items[0].failures[0].question
+
+
+def test_a_menu_that_cannot_be_read_goes_to_a_person():
+    asking = '        {"uno": play_pair_game}.get(input("Was darf es sein? "), print)()\n'
+    files = edit(REFERENCE, "        play_pair_game()\n        run_searches()\n        play_hit_or_stand()\n", asking)
+    assert grade(files, "games", only=["pair-game"]).items[0].status == "review"
 
 
 def test_a_main_that_swallows_the_end_of_input_is_stopped():

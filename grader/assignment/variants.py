@@ -22,6 +22,7 @@ class _Variant(Struct, forbid_unknown_fields=True):
     edits: list[tuple[str, str]] = []
     loses: list[str] = []
     may_lose: list[str] = []
+    reviews: list[str] = []
     mistakes: list[str] = []
     repaired: bool = False
 
@@ -41,14 +42,18 @@ class Variant:
     mistakes: frozenset[str] = frozenset()
     repaired: bool = False
     edits: tuple[tuple[str, str], ...] = ()
+    reviews: frozenset[str] = frozenset()
+    """The items that must be left to a person."""
 
     def differences(self, result: Result) -> list[str]:
         """How a result departs from what this variant must get."""
         lost = {item.id for item in result.items if item.status == "failed"}
+        reviewed = {item.id for item in result.items if item.status == "review"}
         named = {mistake.id for item in result.items for mistake in item.mistakes}
         named |= {repair.mistake.id for repair in result.repairs if repair.mistake}
         groups = {
-            "has no verdict on": {item.id for item in result.items if item.undecided},
+            "has no verdict on": {item.id for item in result.items if item.undecided} - (self.reviews & reviewed),
+            "should be left for review on": self.reviews - reviewed,
             "should lose, but keeps": self.loses - lost,
             "should keep, but loses": lost - self.loses - self.may_lose,
             "should be told of": self.mistakes - named,
@@ -83,7 +88,7 @@ def load_variants(assignment: Assignment) -> list[Variant]:
 def _build(toml: TomlFile, assignment: Assignment, language: str, entry: _Variant) -> Variant:
     here = rf"""name\s*=\s*["']{re.escape(entry.name)}["']"""
     items = [item.id for item in assignment.items]
-    for item in {*entry.loses, *entry.may_lose} - set(items):
+    for item in {*entry.loses, *entry.may_lose, *entry.reviews} - set(items):
         raise toml.error(no_such_item(item, items), here, re.escape(item))
     folder = toml.path.parent / language / (entry.base or entry.name)
     if not folder.is_dir():
@@ -99,6 +104,6 @@ def _build(toml: TomlFile, assignment: Assignment, language: str, entry: _Varian
             raise toml.error(f"{old!r} occurs {count} times in {folder}. An edit must match exactly once.", here)
         texts = {path: text.replace(old, new) for path, text in texts.items()}
     files = tuple(SourceFile(path, text) for path, text in texts.items())
-    lists = (entry.loses, entry.may_lose, entry.mistakes)
-    loses, may_lose, mistakes = map(frozenset, lists)
-    return Variant(entry.name, language, files, loses, may_lose, mistakes, entry.repaired, tuple(entry.edits))
+    lists = (entry.loses, entry.may_lose, entry.mistakes, entry.reviews)
+    loses, may_lose, mistakes, reviews = map(frozenset, lists)
+    return Variant(entry.name, language, files, loses, may_lose, mistakes, entry.repaired, tuple(entry.edits), reviews)

@@ -51,7 +51,7 @@ LOW = stacked("23A", "456")
 
 def play(student: Student, players: int, top: list[str], hits: int, hit: str, stand: str, then: str = "") -> Table:
     """The user hits so many times, while below 21, and stands. Further questions get `then`, or the same again."""
-    way, deck = route(student), whole_deck(top)
+    way, deck = route(student, HIT_OR_STAND), whole_deck(top)
     if way["two_at_once"]:
         deck[: 2 * players] = [card for seat in range(players) for card in deck[seat : 2 * players : players]]
 
@@ -81,8 +81,8 @@ def opening(table: Table) -> str:
 @probe
 def words(student: Student) -> tuple[str, str]:
     """What to type for a hit, and for a stand."""
-    if not route(student)["asks_again"]:
-        table = Table(student, route(student)).play()
+    if not route(student, HIT_OR_STAND)["asks_again"]:
+        table = Table(student, route(student, HIT_OR_STAND)).play()
         table.fail("Hit-or-stand deals without asking for a new number of players.")
     table = play(student, *LOW[:2], 0, "", "")
     deal = table.reached()[0]

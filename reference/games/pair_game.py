@@ -31,7 +31,7 @@ CALIBRATION = ((6, 2, 2), (6, 4, 2), (3, 1, 4), (7, 6, 3))
 
 
 def play(student: Student, players: int, top: list[str]) -> Table:
-    return Table(student, route(student), PAIR_GAME, players).play([whole_deck(top)], PAIR)
+    return Table(student, route(student, PAIR_GAME), PAIR_GAME, players).play([whole_deck(top)], PAIR)
 
 
 def ending(table: Table) -> tuple[list[str], list[str]]:
@@ -119,7 +119,7 @@ def judge_game(student: Student, players: int, top: list[str]) -> None:
             review("Nobody had a pair. Does the program announce a draw?", transcript=table.transcript())
         return
     seat = last % players
-    if learned["doubtful"] or (not learned["keys"] and route(student)["puzzling"]):
+    if learned["doubtful"] or (not learned["keys"] and route(student, PAIR_GAME)["puzzling"]):
         review(f"Hand {seat}, counting from 0, won. Does the program name that player?", transcript=table.transcript())
     says_draw = any(map(DRAWING.search, new)) and not any(map(PRAISING.search, new))
     wanted = {seat, seat + 1} if learned["first"] is None else {seat + learned["first"]}

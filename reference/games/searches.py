@@ -33,7 +33,7 @@ def seat_of(kind: str, wanted: str, seats: tuple[int, int]) -> int:
 def play(student: Student, wanted: str, tries: str, seats: tuple[int, int], top: Sequence[str] = ()) -> Table:
     order = [*top, *(card for card in MIXED if card not in top)]
     stacks = [grid(order[n:] + order[:n], KINDS[kind], seat_of(kind, wanted, seats)) for n, kind in enumerate(tries)]
-    return Table(student, route(student), SEARCH).play(stacks, wanted)
+    return Table(student, route(student, wanted), SEARCH).play(stacks, wanted)
 
 
 def calibrate(student: Student, wanted: str, other_seat: int) -> list[Table]:

@@ -8,6 +8,7 @@ from grader.author import Called, Run, Student, Typed, fail, review
 
 from .access import Maker, shuffles_itself
 from .cards import DECK, has_pair, is_flush, is_full_house, name, sum_faces
+from .menus import Menu
 from .reading import Reader
 from .stacks import FLUSH, HOUSE, QUICK_PAIR, QUICK_TRIES
 
@@ -51,6 +52,10 @@ class Table:
         self.game, self._players = game, players
         self.deals: list[Deal] = []
         self.prompts: list[str] = []
+        self.screens: list[str] = []
+        """All that was printed before each question that got a number."""
+        self._menu = Menu(way["menu"]) if way["menu"] else None
+        self._has_chosen = self._game_uses_the_prompt = False
         self.run = Run()
         self._seen = self._last_read = self._opening = 0
         self._shuffled: set[Any] = set()
@@ -100,17 +105,32 @@ class Table:
 
     def _answer(self, run: Run) -> str:
         self._catch_up(run)
+        if self._menu and self._has_chosen:
+            self._end_at(self._menu, run)
+        if self._menu and not self._has_chosen and self._menu.is_shown(run.prompt):
+            self._has_chosen = True
+            self._last_read = len(run.events)
+            return self._way["entry"]
         deal = self.deals[-1] if self.deals else None
         if deal and self._game_of(deal) == HIT_OR_STAND:
             return (self._choose and self._choose(deal)) or run.stop()
         if len(self.prompts) >= MAX_IDLE_READS:
             run.stop()
         self.prompts.append(self.reader.prompt(run.prompt))
+        self.screens.append(run.prompt)
         self._last_read = len(run.events)
         for_pair_game = self._way["pair"] and not self.of(PAIR_GAME)
         passing = 4 if not for_pair_game else 6 if self._way["by_draw"] else 3
         count = self._players if self.game == (PAIR_GAME if for_pair_game else HIT_OR_STAND) else passing
         return str(self._way["answers"].get(self.prompts[-1], count))
+
+    def _end_at(self, menu: Menu, run: Run) -> None:
+        """A run is of one entry, so it has come to its natural end if the menu is back."""
+        if menu.is_shown(run.prompt) or (menu.is_prompted_for(run.prompt) and not self._game_uses_the_prompt):
+            menu.erase_from(run)
+            run.ended = True
+            run.stop()
+        self._game_uses_the_prompt |= menu.has_its_prompt(run.prompt)
 
     def _deal(self, run: Run, call: Called) -> Any:
         self._catch_up(run)
@@ -180,13 +200,17 @@ class Table:
     def reached(self) -> list[Deal]:
         """The deals of the game under test. Without any, the check ends here."""
         if not self.of(self.game):
-            _unreached(self, self.game, self._way["puzzling"])
+            _unreached(self, self.game, self._way)
         return self.of(self.game)
 
 
-def _unreached(table: Table, game: str, puzzling: bool) -> NoReturn:
+def _unreached(table: Table, game: str, way: dict[str, Any]) -> NoReturn:
     run = table.run
-    if puzzling and not run.failure:
+    if not table.deals and not run.failure and any(isinstance(e, Called) and e.method == ADD for e in run.events):
+        review(f"Hands get cards that do not come from dealCard, so the grader cannot follow them. Is {game} right?")
+    # A crash is the program's fault, unless it came from a choice that the grader made blindly.
+    stub = run.failure and run.failure.mistake == "not-started"
+    if (way["puzzling"] and not run.failure) or (way["chose_blindly"] and not stub):
         question = f"The program asks for input that the grader does not understand. Is {game} there, and right?"
         review(question, transcript=run.transcript())
     if len(table.of(SEARCH)) < SPARE_TRIES:
