@@ -152,7 +152,9 @@ def _read(upload: Upload) -> Submission | Note:
 def _still_holds(old: Result, setup: Setup, submission: Submission) -> bool:
     broke = any(item.status == "error" for item in old.items)
     unmeasured = bool(setup.coverage and old.protections) and all(source.unreached is None for source in old.sources)
-    return old.digests == digests(setup.assignment, submission.digest) and not (broke or unmeasured)
+    # The digests do not tell whether a newer Python or JDK has been installed since.
+    needs_newer = any(note and note.id == "newer-language" for note in (old.problem, *old.notes))
+    return old.digests == digests(setup.assignment, submission.digest) and not (broke or unmeasured or needs_newer)
 
 
 def _outcomes(

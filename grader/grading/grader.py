@@ -33,7 +33,7 @@ from grader.model.result import (
     Status,
 )
 from grader.model.spec import Assignment
-from grader.model.submission import Submission
+from grader.model.submission import UNREADABLE, Submission
 from grader.model.values import Thrown
 from grader.sandbox.launcher import open_launcher
 from grader.session.connection import Connection, Unloadable
@@ -78,7 +78,9 @@ class Grader:
         """A runner for the submission's code. Raises Ungradable if there is none to run."""
         selection = select(submission, self.assignment, self.languages)
         if selection is None:
-            raise Ungradable(nothing_found(submission, self.assignment))
+            problem = nothing_found(submission, self.assignment)
+            # Of work that nobody has seen, nobody can say that it fails.
+            raise Ungradable(problem, status="review" if problem.id == UNREADABLE else "failed")
         program = selection.language.prepare(selection, self.assignment, self._coverage)
         if not program.places and not program.main:
             _leave_newer_code_for_review(program, selection)

@@ -7,7 +7,6 @@ from grader.judge.plan import Plan
 from grader.judge.score import Verdict, score_item
 from grader.model.result import Digests, Failure, ItemResult, Note, Person, Result, Status, exact, number
 from grader.model.spec import Assignment, Item
-from grader.model.submission import UNREADABLE
 from grader.storage import digest, engine_digest
 
 
@@ -27,8 +26,6 @@ def blank_result(
 ) -> Result:
     """`cause` goes with the first item only, so that it is said once."""
     assignment = plan.assignment
-    if problem and problem.id == UNREADABLE:
-        status = "review"  # Nobody has seen the work, so nobody can say that it fails.
 
     def unchecked(item: Item) -> ItemResult:
         scored = score_item(item, [Verdict(check, "failed") for check in plan.checks_of(item)])
