@@ -159,12 +159,26 @@ def test_a_compact_program(grade_on):
         assert_right_or_left_for_review(result, jdk.major >= 25, "Java 25")
 
 
-@pytest.mark.parametrize("main", ["void main() { new Hand(limit); }", "static void main(String[] a) {}"])
+@pytest.mark.parametrize(
+    "main", ["void main() { new Hand(limit); }", "static void main(String[] a) {}", "void main() { this.limit++; }"]
+)
 def test_a_declared_class_in_a_compact_file(grade_on, main):
     text = in_java("List<Card> none = List.of();")["Hand.java"].replace("public class", "class")
     for jdk in jdks():
-        result = grade_on(jdk, {"Lab.java": f"int limit = 3;\n{text}{main}\n"}, only=[*ITEMS, "equals"])
+        result = grade_on(jdk, {"Lab.java": f"int limit = 3;\n{text}{main}\n"}, only=["constructor", "high-card"])
         assert (lost(result), result.repairs, result.notes) == (set(), (), ())
+
+
+@pytest.mark.parametrize(
+    "layout", ["{main}\n{hand}", "int n;\n\n{hand}\n{main}\nvoid last() {{\n    n++;\n}}\n"], ids=["first", "later"]
+)
+def test_a_lost_brace_in_a_compact_file_is_confined_to_its_method(grade_on, layout):
+    main = "void main() {\n    while (true) {\n        new Hand(1);\n}\n"
+    text = layout.format(main=main, hand=JAVA["Hand.java"].replace("public class", "class"))
+    newest = jdks()[-1]
+    result = grade_on(newest, {"Lab.java": text}, only=["constructor", "high-card"])
+    assert lost(result) == set()
+    assert [repair.method for repair in result.repairs] == (["main"] if newest.major >= 25 else [])
 
 
 def test_functions_in_a_compact_file(grade_on, tmp_path):

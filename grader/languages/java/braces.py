@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from grader.languages.java.compact import OPENING
 from grader.languages.java.patterns import METHOD_HEADER, TYPE_HEADER, closing_braces, method_name
 from grader.languages.java.structure import Span
 
@@ -48,6 +49,10 @@ def _headers(masked: str) -> list[tuple[int, str, bool]]:
 def damages(masked: str) -> list[Damage]:
     found = []
     open_classes: list[tuple[int, str]] = []
+    if OPENING in masked:
+        # The class around a compact source file has no line of its own, and its members are not indented.
+        open_classes.append((-1, ""))
+        masked = masked.replace(OPENING, "\n".rjust(len(OPENING)), 1)
     headers = _headers(masked)
     for (start, name, is_class), following in zip(headers, [*headers[1:], None], strict=False):
         if is_class:

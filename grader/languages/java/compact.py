@@ -13,6 +13,7 @@ from grader.model.submission import SourceFile
 
 SINCE = 25
 IMPLIED_CLASS = "Main$"
+OPENING = f" class {IMPLIED_CLASS} {{ "
 _USUAL_PACKAGES = ("util", "util.function", "util.stream", "io", "math", "time")
 """An older JDK cannot import a whole module. With these, most such programs run there too."""
 _HEADERS = re.compile(r"(\s*(import|package)\b[^;{}]*;)*")
@@ -27,17 +28,15 @@ def with_its_class(file: SourceFile, jdk_version: int) -> SourceFile:
     text, masked = file.text, mask(file.text)
     headers = _HEADERS.match(masked)
     start = headers.end() if headers else 0
-    if masked.count("{") == masked.count("}"):
-        members = dict(_members(masked, start))
-        if not _is_compact([member.partition("{")[0] for member in members.values()], file.stem):
-            return file
-        for offset in reversed(_to_make_static(members)):
-            text = f"{text[:offset]}static {text[offset:]}"
-    elif not re.search(r"^void\s+main\b", masked, re.MULTILINE) or re.search(r"(?m)^public\s+class\b", masked):
-        return file  # With a brace amiss, only the layout tells what is at the top level.
+    braces_match = masked.count("{") == masked.count("}")
+    members = dict(_members(masked, start) if braces_match else _members_by_layout(masked, start))
+    if not _is_compact([member.partition("{")[0] for member in members.values()], file.stem):
+        return file
+    for offset in reversed(_to_make_static(members)):
+        text = f"{text[:offset]}static {text[offset:]}"
     packages = ["module java.base"] if jdk_version >= SINCE else [f"java.{name}.*" for name in _USUAL_PACKAGES]
     imports = "".join(f"import {package}; " for package in packages)
-    return SourceFile(file.path, f"{text[:start]}{imports}class {IMPLIED_CLASS} {{ {text[start:]}\n}}")
+    return SourceFile(file.path, f"{text[:start]}{imports}{OPENING}{text[start:]}\n}}")
 
 
 def _members(masked: str, start: int) -> Iterator[tuple[int, str]]:
@@ -52,6 +51,12 @@ def _members(masked: str, start: int) -> Iterator[tuple[int, str]]:
             start = position
 
 
+def _members_by_layout(masked: str, start: int) -> Iterator[tuple[int, str]]:
+    """With a brace amiss, only indentation tells what is at the top level."""
+    for found in re.compile(r"^\w.*(\n(?!\w).*)*", re.MULTILINE).finditer(masked, start):
+        yield found.start(), found[0]
+
+
 def _is_compact(headers: list[str], stem: str) -> bool:
     """A main that has slipped out of an ordinary class does not make it so."""
     mains = [header for header in headers if _MAIN.search(header)]
@@ -64,7 +69,11 @@ def _is_compact(headers: list[str], stem: str) -> bool:
 
 def _to_make_static(members: dict[int, str]) -> list[int]:
     headers = {offset: re.split(r"[{=;]", member)[0] for offset, member in members.items()}
-    own_code = (members[offset] for offset, header in headers.items() if not TYPE_HEADER.search(header))
-    if any(map(_NEEDS_AN_INSTANCE.search, own_code)):
-        return []
+    classes = [offset for offset, header in headers.items() if TYPE_HEADER.search(header)]
+    others = [offset for offset in members if offset not in classes]
+    if any(_NEEDS_AN_INSTANCE.search(members[offset]) for offset in others):
+        # The fields and methods must stay as they are, and so must the classes if they use any of them.
+        names = {name for offset in others for name in re.findall(r"(\w+)\s*(?:[(,]|$)", headers[offset])}
+        used = {word for offset in classes for word in re.findall(r"\w+", members[offset])}
+        headers = {} if names & used else {offset: headers[offset] for offset in classes}
     return [offset for offset, header in headers.items() if header.strip() and "static" not in header.split()]

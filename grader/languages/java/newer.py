@@ -13,7 +13,7 @@ CONSTRUCTS = (
     Construct((18,), "Math.ceilDiv or ceilMod", r"symbol: method ceil(Div|Mod)\(.*location: class Math$"),
     Construct(
         (21,),
-        "getFirst, reversed or the like on a collection",
+        "a collection method such as getFirst or reversed",
         rf"method {_AT_THE_ENDS}.*location: .*?(type|class|interface) {_ORDERED}(?!.*\[\]$)",
     ),
     Construct((21,), "a sequenced collection", r"symbol: class Sequenced(Collection|Set|Map)\b"),
