@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schema parity damage audit benchmark
+.PHONY: demo test lint schema parity damage audit benchmark windows newest lowest
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -12,6 +12,9 @@ $(BIN)/.installed: pyproject.toml
 $(BIN)/.installed-dev: $(BIN)/.installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+$(BIN)/uv: | $(BIN)/.installed
+	$(BIN)/pip install --quiet uv
 
 demo: $(BIN)/.installed
 	$(BIN)/grader demo --out out
@@ -41,3 +44,23 @@ audit: $(BIN)/.installed
 
 benchmark: $(BIN)/.installed-dev
 	$(BIN)/python tests/benchmark.py
+
+# Other people's machines. `make newest TESTS=tests` runs the whole suite there, and so does `make lowest TESTS=tests`.
+TESTS ?= tests/test_machines.py tests/test_confinement.py tests/test_formats.py
+
+windows: $(BIN)/.installed $(BIN)/uv
+	.ci/install-windows
+	$(BIN)/pytest tests/windows.py
+
+newest: $(BIN)/uv
+	.ci/from-conda .venv/newest-python python
+	$(BIN)/uv venv --quiet --clear --seed --python .venv/newest-python/bin/python .venv/newest
+	$(BIN)/uv pip install --quiet --python .venv/newest --editable ".[dev]"
+	.venv/newest/bin/pytest $(TESTS)
+
+# The second install adds the tools for testing, which have no lower bounds, and keeps what the first one chose.
+lowest: $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable ".[dask]"
+	$(BIN)/uv pip install --quiet --python .venv/lowest --editable ".[dev]"
+	.venv/lowest/bin/pytest $(TESTS)
