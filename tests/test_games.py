@@ -134,7 +134,7 @@ def test_the_reference_asks_again_and_ends_cleanly(language, tmp_path):
 def test_a_class_that_cannot_be_used_gets_its_real_cause_and_no_penalty():
     java = files_in("reference/games", "java")
     broken = grade(
-        edit(java, "private int firstEmpty;", "private int firstEmpty"), "games", only=["deck-deal", "has-pair"]
+        edit(java, "private int firstEmpty;", "private int = firstEmpty;"), "games", only=["deck-deal", "has-pair"]
     )
     assert (lost(broken), broken.penalties) == ({"has-pair"}, ())
     assert "HandOfCards.java, line 9, does not compile" in item(broken, "has-pair").failures[0].message
