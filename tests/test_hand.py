@@ -74,7 +74,8 @@ def test_each_variant_gets_its_verdict_and_a_repro_that_shows_the_fault(name, tm
             continue
         assert len(failed.repro.split("\n")) <= 14
         wrong = behaviour(failed.repro, files, tmp_path / "wrong")
-        assert wrong != behaviour(failed.repro, variant("plain"), tmp_path / "right")
+        right = variant("handout-spelling" if "addCard" in failed.repro else "plain")
+        assert wrong != behaviour(failed.repro, right, tmp_path / "right")
 
 
 def test_a_repro_is_the_smallest_program():
