@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from grader.checks.declarations import check, mistake, probe
 from grader.checks.verdicts import Attempt, assume, attempt, expect, fail, raises, review, skip
 from grader.model.values import Constant, Value
+from grader.proxies.rules import forbid, require
 from grader.proxies.run import Called, Printed, Run, Typed
 from grader.proxies.student import Field, Student, Watched
 
@@ -26,10 +27,12 @@ __all__ = [
     "example",
     "expect",
     "fail",
+    "forbid",
     "given",
     "mistake",
     "probe",
     "raises",
+    "require",
     "review",
     "skip",
     "st",

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.assignment.files import content_digest, files_of
 from grader.assignment.interface import ClassTable, read_interface
+from grader.assignment.source_checks import counts_steps
 from grader.assignment.toml import TomlFile, in_plain_words, key
 from grader.languages import LANGUAGES
 from grader.model.errors import InputError
@@ -102,6 +103,7 @@ def load_assignment(name: str | Path) -> Assignment:
         provided=provided,
         digest=_digest(folder, file),
         cases_digest=cases_digest,
+        counts_steps=counts_steps(folder),
     )
 
 

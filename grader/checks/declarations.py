@@ -37,6 +37,7 @@ class Check(Declared):
     fresh_state: bool
     strategies: dict[str, Any]
     examples: tuple[dict[str, Any], ...]
+    gate: bool = False
 
     @property
     def title(self) -> str:
@@ -66,6 +67,7 @@ def check(
     chance: bool = False,
     hidden: bool = False,
     fresh_state: bool = False,
+    gate: bool = False,
 ) -> Callable[[Callable[..., None]], Check]:
     """Make a function, with or without `@given`, a check of `item`. Its docstring is the title that students see.
 
@@ -73,6 +75,7 @@ def check(
     `cases` is how many inputs are drawn and saved. Set `chance` if right answers are random. A `hidden` check is
     left out of handouts, and students learn only what it is worth. The student's code is loaded anew for each check;
     with `fresh_state`, it is loaded anew for each case, which a global counter needs.
+    If a `gate` fails, its whole item earns nothing.
     """
     if not isinstance(item, str):
         raise TypeError('@check needs the id of its item, as in @check("add-item")')
@@ -81,7 +84,7 @@ def check(
 
     def describe(test: Callable[..., None]) -> Check:
         function, strategies, examples = _unwrap_hypothesis(test)
-        return Check(function, item, hint, share, cases, chance, hidden, fresh_state, strategies, examples)
+        return Check(function, item, hint, share, cases, chance, hidden, fresh_state, strategies, examples, gate)
 
     return describe
 

@@ -8,7 +8,9 @@ import msgspec
 
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
+from grader.checks.rules import BrokenRule
 from grader.checks.verdicts import Failed, OverLimit, Undecided
+from grader.explain.counts import with_counts
 from grader.explain.mistakes import mistakes_behind
 from grader.explain.smallest import smallest
 from grader.explain.wording import describe
@@ -28,6 +30,8 @@ def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcom
         return Failure(
             check=check.name, title=check.title, message=message, question=reason.question, transcript=reason.transcript
         )
+    if isinstance(reason, BrokenRule) and outcome.status == "failed":  # No input shows it better than its line.
+        return _failure(runner, check, replace(outcome, calls=[]))
     if outcome.status == "skipped":
         message = "This check could not be set up, because something that it needs does not work."
         if reason is None:
@@ -42,7 +46,7 @@ def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     assert isinstance(reason, Failed)
     interface = connection.assignment.interface
     spelling = Spelling(connection.language, interface, connection.program, connection.bindings, connection.class_names)
-    told = describe(reason, () if reason.transcript else outcome.calls, spelling)
+    told = describe(with_counts(reason, outcome.calls), () if reason.transcript else outcome.calls, spelling)
     tested = _tested(check, reason, outcome.calls)
     binding = connection.bindings.get(reason.cause or (tested.key if tested else ""))
     defined = binding.location if binding and not reason.transcript else None

@@ -13,7 +13,8 @@ from typing import Any
 import tomli_w
 
 from grader.assignment.files import files_of
-from grader.assignment.load import require_languages
+from grader.assignment.load import require_languages, template_folder
+from grader.assignment.source_checks import template_copy
 from grader.assignment.toml import TomlFile
 from grader.checks.cases import cases_for, format_cases, read_cases
 from grader.checks.declarations import Declared
@@ -177,6 +178,9 @@ def _with_data(
 
     saved = {name: cases for name, cases in read_cases(original.assignment).items() if name in checks}
     files = files | {"cases.json": format_cases(saved).encode()}
+    files |= template_copy(
+        original.assignment.folder, template_folder(original.assignment), original.settings["languages"]
+    )
     trial = passed(original.data | files)
     # A file that only explains a failure is not read in a trial.
     named = _spelled_out(files, original.data) - set(read_by_others)

@@ -23,6 +23,7 @@ class Planned(Struct, frozen=True):
     share: float
     cases: int
     hidden: bool
+    gate: bool = False
 
 
 class _Summary(Struct):
@@ -60,7 +61,7 @@ class Plan:
 
     def _summarise(self) -> _Summary:
         checks = [
-            Planned(name, check.item, check.title, check.share, len(self.cases[name]), check.hidden)
+            Planned(name, check.item, check.title, check.share, len(self.cases[name]), check.hidden, check.gate)
             for name, check in self.suite.checks.items()
         ]
         return _Summary(checks, {name: cls.field_names() for name, cls in self.suite.twins.items()})

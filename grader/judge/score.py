@@ -53,6 +53,17 @@ def _status(counted: Sequence[Verdict]) -> Status:
     return "passed" if statuses == {"passed"} else "failed"
 
 
+def _shut_gates(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.check.gate and verdict.status == "failed"]
+
+
+def _as_told(verdict: Verdict, failure: Failure, public: Sequence[Verdict]) -> Failure:
+    """A gate says why checks that passed earn nothing. Of hidden ones, students may not learn even that."""
+    if _shut_gates([verdict]) and any(other.status == "passed" for other in public):
+        failure = msgspec.structs.replace(failure, hint=f"{failure.hint or ''} This costs the whole item.".lstrip())
+    return msgspec.structs.replace(failure, hidden=verdict.check.hidden)
+
+
 def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     # Public and hidden checks are scored apart, so that the public ones give what they give in a handout.
     public = [verdict for verdict in verdicts if not verdict.check.hidden]
@@ -68,6 +79,9 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
         points = (
             most if status == "passed" else number(_earned(item, public, verdicts) + _earned(item, hidden, verdicts))
         )
+    # A hidden gate leaves the public part as a handout shows it, and takes those points back in the hidden part.
+    points = 0 if _shut_gates(verdicts) else points
+    public_points = 0 if _shut_gates(public) else public_points
     hidden_part = Hidden(
         number(exact(points) - exact(public_points), ITEM_PLACES), number(exact(most) - exact(public_most), ITEM_PLACES)
     )
@@ -75,7 +89,7 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     distinct: dict[object, Failure] = {}
     for verdict in counted:
         if failure := verdict.failure:
-            distinct.setdefault(_cause(failure), msgspec.structs.replace(failure, hidden=verdict.check.hidden))
+            distinct.setdefault(_cause(failure), _as_told(verdict, failure, public))
     repros = [failure.repro for failure in distinct.values() if failure.repro]
     return ItemResult(
         id=item.id,

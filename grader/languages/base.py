@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from grader.languages.newer import NewerCode
+from grader.languages.survey import Survey
 from grader.model.interface import Interface, Member
 from grader.model.result import Location, Note, Repair
 from grader.model.spec import Assignment
@@ -108,6 +109,8 @@ class Program:
     """By file and name, where each method starts, if the worker cannot say."""
     compares_strings: bool = False
     """It tells equal strings apart, so a repro must build its strings as the worker does."""
+    compiled_from: Any = None
+    """The source as it was compiled, for `Language.survey`, if the settings do not hold it."""
 
 
 @dataclass(frozen=True)
@@ -186,6 +189,12 @@ class Language(ABC):
     @abstractmethod
     def undeclared_getters(self, owner: str, description: Any) -> Iterable[Binding]:
         """The student's own public methods without parameters that could return an array."""
+
+    @abstractmethod
+    def survey(
+        self, program: Program, interface: Interface, bindings: dict[str, Binding], template: Sequence[SourceFile]
+    ) -> Survey | None:
+        """What each function uses and calls, or None if that is too much to read. `template` shows what a stub is."""
 
     @abstractmethod
     def dialect(self, spelling: "Spelling") -> "Dialect":

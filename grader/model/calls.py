@@ -37,6 +37,8 @@ class Call:
     step: bytes = b""
     """As it was sent. Empty if the judge knew the answer without asking."""
     reply: Any = None
+    steps_run: int | None = None
+    """How many of the student's lines were counted, if a count ended with this call."""
 
     def inputs(self) -> tuple[Any, ...]:
         return (self.target, *self.arguments, *self.keywords.values())

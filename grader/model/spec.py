@@ -58,3 +58,5 @@ class Assignment(Struct, frozen=True):
     digest: str
     """Of every file in the folder, less the policy."""
     cases_digest: str
+    counts_steps: bool = False
+    """A check may use `student.steps`, so student code is prepared for counting."""

@@ -96,7 +96,13 @@ class Operate(Message):
     keywords: dict[str, Form] = {}
 
 
-Step = Begin | Construct | Blank | Invoke | Read | Write | ListFields | Inspect | Operate
+class Count(Message):
+    """Start or stop counting the lines that student code runs."""
+
+    counting: bool
+
+
+Step = Begin | Construct | Blank | Invoke | Read | Write | ListFields | Inspect | Operate | Count
 
 
 # Replies: one for each step.
@@ -178,7 +184,12 @@ class Inspected(Message):
     abstract: bool
 
 
-Reply = Returned | Observed | Raised | Mishap | Missing | Unfit | Exhausted | FieldList | Inspected
+class Counted(Message):
+    total: int | None
+    """Since the state began. None if the code could not be prepared for counting."""
+
+
+Reply = Returned | Observed | Raised | Mishap | Missing | Unfit | Exhausted | FieldList | Inspected | Counted
 
 
 # Requests, and what answers them.

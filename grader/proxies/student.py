@@ -16,6 +16,7 @@ from grader.model.wording import nearest
 from grader.protocol import messages
 from grader.protocol.codec import encode
 from grader.proxies.caller import Caller
+from grader.proxies.counting import count_steps
 from grader.proxies.dialogue import Dialogue, NextLine, Script
 from grader.proxies.objects import BoundMember, Handle, Instance
 from grader.proxies.run import Run
@@ -160,6 +161,10 @@ class Student:
         result, afterwards, reply = self._caller.watch(method._stands_for, method._target, arguments, keywords)
         stdout, stderr = (text.replace("\r\n", "\n") for text in (reply.stdout, reply.stderr))
         return Watched(result, stdout, afterwards, reply.exposed, stderr)
+
+    def steps(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> int:
+        """Make the call, and give the number of the student's lines that it ran. It is the same on every machine."""
+        return count_steps(self._caller, function, arguments, keywords)
 
     def other_getters(self, instance: Instance) -> list[Callable[[], Any]]:
         """The public methods without parameters that the student added, and that could return an array."""

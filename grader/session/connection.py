@@ -3,13 +3,17 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from msgspec.json import Decoder, encode
 
+from grader.assignment.load import template_folder
+from grader.assignment.source_checks import template_files
 from grader.checks.verdicts import OverLimit
 from grader.languages.base import Binding, Coverage, Language, Program
+from grader.languages.survey import Survey
 from grader.model.errors import CannotPass, GraderError
 from grader.model.result import Note
 from grader.model.spec import Assignment
@@ -23,6 +27,8 @@ MOVING_SECONDS = 60
 FIRST_LOAD_FACTOR = 3
 LOAD_FACTOR = 2 * FIRST_LOAD_FACTOR
 """Times `call_seconds`. Later loads get more, so that one that only just fitted at first never fails a check."""
+COUNTING_FACTOR = 5
+"""Times the limits on time, while steps are counted. Counting makes code slower, but by less than this."""
 
 Reached = set[tuple[str, int, int]]
 """Each is a file, and two lines between which control passed."""
@@ -68,6 +74,7 @@ class Connection:
         self.notes: list[Note] = []
         self.protections: tuple[str, ...] = ()
         self.stops = 0
+        self.is_counting = self._has_counted = False
 
     def connect(self) -> None:
         """Load the code to learn how the student spelled each member, leaving out more of it until it loads."""
@@ -101,13 +108,29 @@ class Connection:
         finally:
             self.caution = 0
 
+    @cached_property
+    def survey(self) -> Survey | None:
+        """What the source consists of, for rules on how it is written. None if it is too much to read."""
+        assignment = self.assignment
+        template = template_files(assignment.folder, template_folder(assignment), self.language.name)
+        return self.language.survey(self.program, assignment.interface, self.bindings, template)
+
+    @contextmanager
+    def counting(self) -> Iterator[None]:
+        """Allow for the time that it takes to count steps."""
+        before, self.is_counting = self.is_counting, True
+        try:
+            yield
+        finally:
+            self.is_counting, self._has_counted = before, True
+
     def fresh(self, load: bool = True, time_factor: float = LOAD_FACTOR) -> None:
         """Begin a state that no earlier call has touched."""
         self.end()
         self._process = self._process or self._start()
         self._process.empty_folder()
         self._metered, self._first_cpu = time.monotonic(), None
-        self._in_state = True
+        self._in_state, self._has_counted = True, False
         targets = {key: binding.target for key, binding in self.bindings.items() if binding.target}
         self._ask(encode(messages.Fresh(targets, load, self.caution)), _READY, self._seconds(time_factor))
 
@@ -182,6 +205,7 @@ class Connection:
         return bind_members(self.language, self.program, self.assignment.interface, described.owners)
 
     def _seconds(self, factor: float = 1) -> float:
+        factor *= COUNTING_FACTOR if self.is_counting else 1
         return self.assignment.limits.call_seconds * self.program.time_factor * factor
 
     def _ask(self, request: bytes | None, decoder: "Decoder[Any]", seconds: float, metered: bool = True) -> Any:
@@ -212,7 +236,8 @@ class Connection:
             return
         self._metered, cpu = time.monotonic(), process.usage()[0]
         self._first_cpu = cpu if self._first_cpu is None else self._first_cpu
-        if cpu - self._first_cpu > self.assignment.limits.check_seconds:
+        factor = COUNTING_FACTOR if self.is_counting or self._has_counted else 1
+        if cpu - self._first_cpu > self.assignment.limits.check_seconds * factor:
             raise Stopped("too-slow")
 
     def _start(self) -> Process:

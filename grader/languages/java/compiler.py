@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.languages.base import Mutations
 from grader.languages.java.jdk import Toolchain
 from grader.languages.java.structure import Structure
+from grader.languages.survey import Survey
 from grader.model.errors import GraderError
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process, Stopped
@@ -34,6 +35,8 @@ class Compiled(Struct):
     mutations: Mutations | None = None
     structure: Structure | None = None
     in_library: bool = False
+    survey: Survey | None = None
+    with_ticks: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,10 @@ class Compiler:
 
     def compile(self, sources: dict[str, str], options: CompileOptions) -> Compiled:
         return self._answer(msgspec.json.encode({"sources": sources, **vars(options)}))
+
+    def study(self, request: dict[str, object]) -> Compiled:
+        """A question about sources that compile, as `survey.py` and `counting.py` put it."""
+        return self._answer(msgspec.json.encode(request))
 
     def structure(self, text: str) -> Structure | None:
         """None if the text cannot be parsed."""

@@ -9,6 +9,7 @@ from grader.languages.java import binding, outline, prepare, wire
 from grader.languages.java.compiler import CompileOptions, Compiler
 from grader.languages.java.jdk import find_jdk
 from grader.languages.java.reading import Reading, read
+from grader.languages.survey import Survey
 from grader.model.errors import GraderError, MissingTool
 from grader.model.exceptions import JAVA_NAMES
 from grader.model.interface import Interface, Member
@@ -74,6 +75,13 @@ class Java(Language):
 
     def undeclared_getters(self, owner: str, description: wire.Description) -> Iterable[Binding]:
         return binding.undeclared_getters(owner, description)
+
+    def survey(
+        self, program: Program, interface: Interface, bindings: dict[str, Binding], template: Sequence[SourceFile]
+    ) -> Survey | None:
+        from grader.languages.java.survey import survey
+
+        return survey(self._compiler, program, bindings, template)
 
     def dialect(self, spelling: "Spelling") -> "Dialect":
         from grader.languages.java.repro import JavaDialect

@@ -7,6 +7,7 @@ from grader.languages import repairs
 from grader.languages.base import Program, Selection
 from grader.languages.java.compact import IMPLIED_CLASS
 from grader.languages.java.compiler import Compiled, CompileOptions, Compiler
+from grader.languages.java.counting import with_ticks
 from grader.languages.java.newer import COMPACT_FILE, CONSTRUCTS
 from grader.languages.java.packages import PACKAGE, Repackager, packages_in
 from grader.languages.java.patterns import line_at, mask, structure_by_patterns
@@ -42,6 +43,9 @@ def prepare(
     every_mender = list(menders.values())
     absent = {spec.name for spec in assignment.interface.written} - selection.places.keys()
     compiled, broken = _compile(compiler, menders, options, assignment.policy.repair, absent)
+    sources = {name: mender.text for name, mender in menders.items()}
+    counted = with_ticks(compiler, sources, options) if assignment.counts_steps and sources else None
+    compiled = counted or compiled
     paths = {name: mender.file.path for name, mender in menders.items()}
     places = {owner: place for owner, place in selection.places.items() if place.path in paths.values()}
     main = next((mender.file for mender in menders.values() if mender.file.path == selection.main), None)
@@ -60,11 +64,13 @@ def prepare(
         statements=compiled.statements,
         starts_threads=bool(_THREADS.search(used)),
         touches_jvm=bool(_JVM_STATE.search(used)),
+        counted=counted is not None,
     )
     limits = assignment.limits
     launch = compiler.toolchain.launch("Worker", limits.memory_mb // 2, limits.file_mb, "-Xms16m", "-Xss1m")
     program = Program(launch, settings, places, main.path if main else None, broken=broken)
     program.time_factor, program.compares_strings = TIME_FACTOR, compiled.compares_strings
+    program.compiled_from = sources, options.provided
     for name, line in compiled.statements:
         program.statements.setdefault(paths[name], {})[line] = range(line, line + 1)
     table = Table("Java", (compiler.toolchain.jdk.major,), CONSTRUCTS)

@@ -20,6 +20,8 @@ class Settings(Struct):
     starts_threads: bool = False
     touches_jvm: bool = False
     """It may change state that a new class loader does not renew."""
+    counted: bool = False
+    """The code has the ticks by which its steps are counted."""
 
 
 class FoundType(Struct):

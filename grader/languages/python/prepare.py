@@ -42,7 +42,7 @@ def prepare(selection: Selection, assignment: Assignment, coverage: bool, portab
         homes |= {name: wire.Home(path, name) for name in outline(file).classes}
     top_level = TopLevelCode(trees.values(), assignment.interface)
     own = [
-        wire.ModuleFile(file.path, file.stem, texts[file], False, top_level.left_out(tree))
+        wire.ModuleFile(file.path, file.stem, texts[file], False, top_level.left_out(tree), assignment.counts_steps)
         for file, tree in trees.items()
     ]
     program.has_demo = any(file.left_out[1] for file in own)

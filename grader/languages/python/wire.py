@@ -13,6 +13,8 @@ class ModuleFile(Struct):
     provided: bool
     left_out: list[list[int]]
     """For each level of caution, the indexes of the top-level statements that are not run."""
+    counted: bool = False
+    """A check may count the lines that it runs."""
 
 
 class Home(Struct):

@@ -84,6 +84,7 @@ public final class Compiler {
         }
         List<Source> provided = sources(request.get("provided"));
         List<Source> own = sources(request.get("sources"));
+        if (request.containsKey("survey") || request.containsKey("add_ticks")) return study(request, own, provided);
         List<Object> statements = new ArrayList<>();
         List<Source> rewritten =
             rewritten(own, Json.list(request.get("record")), (Boolean) request.get("coverage") ? statements : null);
@@ -93,6 +94,22 @@ public final class Compiler {
             if (!compile(own, provided)) return Json.object("errors", errors, "syntax", syntaxErrors);
         }
         return Json.object("code", code, "statements", statements, "compares_strings", comparesStrings);
+    }
+
+    /** Answers what needs the names in the source resolved. The source is known to compile. */
+    private Map<String, Object> study(Map<String, Object> request, List<Source> own, List<Source> provided)
+        throws IOException {
+        List<Source> template = sources(request.getOrDefault("template", Map.of()));
+        Placeholders placeholders = new Placeholders(template.isEmpty() ? List.of() : task(template).parse());
+        List<Source> all = new ArrayList<>(own);
+        all.addAll(provided);
+        JavacTask task = task(all);
+        List<CompilationUnitTree> units = new ArrayList<>();
+        for (CompilationUnitTree unit : task.parse()) if (units.size() < own.size()) units.add(unit);
+        placeholders.compareWith(units);
+        task.analyze();
+        if (request.containsKey("add_ticks")) return Json.object("with_ticks", Ticks.addedTo(units, task));
+        return Json.object("survey", new Surveyor(task, units).survey(Json.map(request.get("survey")), placeholders));
     }
 
     private static boolean anyExists(List<?> classNames) {

@@ -15,13 +15,13 @@ final class Messages {
     /** The code, and what to do with it. Its settings are those of grader/languages/java/wire.py. */
     record Load(Map<String, Object> code, Map<String, Object> paths, Map<String, Object> binaryNames,
         List<Object> mainClasses, List<Object> statements, boolean startsThreads, boolean touchesJvm,
-        List<Object> classes, Map<String, Object> twins, long outputLimit) {}
+        List<Object> classes, Map<String, Object> twins, long outputLimit, boolean counted) {}
 
     record Target(String owner, String name, boolean isField, boolean isVoid, String identity) {}
 
     /** Any kind of step. Each kind uses only some of the fields. */
     record Step(String kind, String member, String owner, String operation, Object target, List<Object> arguments,
-        Object value, boolean watch) {}
+        Object value, boolean watch, boolean counting) {}
 
     record Fresh(Map<String, Target> targets) {}
 
@@ -47,7 +47,8 @@ final class Messages {
         Map<String, Object> own = Json.map(message.get("settings"));
         return new Load(Json.map(own.get("code")), Json.map(own.get("paths")), Json.map(own.get("binary_names")),
             list(own, "main_classes"), list(own, "statements"), flag(own, "starts_threads"), flag(own, "touches_jvm"),
-            list(message, "classes"), Json.map(message.get("twins")), (Long) message.get("output_limit"));
+            list(message, "classes"), Json.map(message.get("twins")), (Long) message.get("output_limit"),
+            flag(own, "counted"));
     }
 
     static Object request(Map<String, Object> message) {
@@ -80,7 +81,8 @@ final class Messages {
         for (Object object : objects) {
             Map<String, Object> step = Json.map(object);
             steps.add(new Step(text(step, "is"), text(step, "member"), text(step, "owner"), text(step, "operation"),
-                step.get("target"), list(step, "arguments"), step.get("value"), flag(step, "watch")));
+                step.get("target"), list(step, "arguments"), step.get("value"), flag(step, "watch"),
+                flag(step, "counting")));
         }
         return steps;
     }
@@ -143,6 +145,10 @@ final class Messages {
 
     static Map<String, Object> inspected(List<String> classes, boolean isAbstract) {
         return Json.object("is", "Inspected", "classes", classes, "abstract", isAbstract);
+    }
+
+    static Map<String, Object> counted(Long total) {
+        return Json.object("is", "Counted", "total", total);
     }
 
     static Map<String, Object> replies(Json.Raw replies) {

@@ -106,6 +106,7 @@ final class Steps {
                 field.set(receiver, arguments.build(step.value(), Shape.of(field.getGenericType(), Map.of())));
                 returned(null, Shape.ANYTHING, out);
             }
+            case "Count" -> Json.write(Messages.counted(program.load.counted() ? Counter.turn(step.counting()) : null), out);
             case "Operate" -> operate(step, receiver, out);
             case "Blank" -> returned(blank(owner(step.owner())), Shape.ANYTHING, out);
             case "ListFields" -> Json.write(Messages.fieldList(fields(receiver, step.owner())), out);
@@ -158,6 +159,7 @@ final class Steps {
         Object[] given = arguments.build(step.arguments(), signature.parameters);
         if (owesUnpacked) step.arguments().clear(); // Large forms would take up the student's memory.
         announceUnpacked();
+        Counter.initialiseUncounted(signature.executable.getDeclaringClass());
         if (step.watch()) {
             Json.write(watch(signature, receiver, given), out);
         } else {

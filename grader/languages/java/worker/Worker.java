@@ -37,6 +37,7 @@ public final class Worker {
     private void serveOneState(Messages.Fresh fresh) {
         Locale.setDefault(Locale.US);
         Hooks.reached = new boolean[load.statements().size()];
+        Counter.reset();
         Program program = new Program(load);
         Streams streams = new Streams(load.outputLimit());
         Members members = new Members(program, fresh.targets());

@@ -20,7 +20,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.languages.python.wire import Home, ModuleFile
-from grader.languages.python.worker import salvage
+from grader.languages.python.worker import counting, salvage
 from grader.languages.python.worker.accidents import Accident, describe_error
 from grader.protocol.messages import Mishap, Raised
 
@@ -41,12 +41,14 @@ class Unit:
         self.path, self.module_name, self.provided = file.path, file.module, file.provided
         self.left_out = file.left_out
         self.filename = f"{folder}/{self.module_name}.py"
-        self._text = file.text
+        self._text, self._counted = file.text, file.counted
         self._has_declared_functions = has_declared_functions
 
     @cached_property
     def _tree(self) -> ast.Module:
         tree = ast.parse(self._text, self.filename)
+        if self._counted:
+            counting.add_ticks(tree)
         for node in tree.body if self._has_declared_functions else ():
             if isinstance(node, ast.FunctionDef):  # Functions have no hook like __build_class__, so this makes one.
                 hook = ast.copy_location(ast.Name("__on_function__", ast.Load()), next(iter(node.decorator_list), node))
@@ -107,6 +109,7 @@ class Modules:
             "exit": sys.exit,
             "quit": sys.exit,
         }
+        self.counter = counting.Counter(self._builtins)
 
     @property
     def load_errors(self) -> list[Raised]:

@@ -89,6 +89,8 @@ class Steps:
                 # A field that is not declared goes by the student's own name for it.
                 target = self._targets.get(step.member) or Target(owner, name, "field")
                 return self._attribute(target, step.target, [step.value] if isinstance(step, messages.Write) else [])
+            case messages.Count():
+                return lambda: messages.Counted(self._modules.counter.switch(step.counting))
             case messages.Operate():
                 return self._operate(step)
             case messages.ListFields():

@@ -8,6 +8,7 @@ from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from grader.languages.python.wire import ANY_NUMBER, Description, FoundMethod
+from grader.languages.python.worker.counting import COUNTING, TICK
 
 ARRAYS = (list, deque)
 
@@ -51,7 +52,7 @@ def _read_code(method: FoundMethod, function: FunctionType, has_receiver: bool, 
     method.parameters = list(code.co_varnames[: code.co_argcount])
     method.least = count - len(function.__defaults__ or ())
     method.most = ANY_NUMBER if code.co_flags & inspect.CO_VARARGS else count
-    method.stub = code.co_names == ("NotImplementedError",)
+    method.stub = set(code.co_names) - {COUNTING, TICK} == {"NotImplementedError"}
     method.file, method.line = paths.get(code.co_filename, ""), code.co_firstlineno
 
 

@@ -1,0 +1,173 @@
+"""Judge rules on how code is written, from the survey of a submission.
+
+Where the source leaves open what a call reaches, the student has the benefit of the doubt: such a call can satisfy
+`require`, and never offends `forbid`.
+"""
+
+import difflib
+import keyword
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.checks.verdicts import Failed
+from grader.languages.survey import Routine, Survey, Use
+from grader.model.errors import CannotPass
+from grader.model.interface import snake_case
+from grader.model.result import Location
+
+_PHRASES = {
+    "recursion": "use recursion",
+    "loop": "use a loop",
+    "for": "use a for loop",
+    "while": "use a while loop",
+    "comprehension": "use a comprehension",
+    "import": "use anything imported",
+    "global": "use global state",
+    "docstring": "have a docstring",
+}
+"""For each word with a meaning of its own, what follows "must" or "must not"."""
+_SYNONYMS = {f"{word}s": word for word in ("loop", "comprehension", "import", "global", "docstring")}
+_SYNONYMS["global state"] = "global"
+_NAME = re.compile(r"(import |\.)?(?!\d)\w+(\.(?!\d)\w+)*")
+_NO_MISSPELLINGS = {"floor", "fork", "glob", "importlib", "lookup", "string", "toString"}
+"""Names from the libraries that only look like a rule's word."""
+
+
+class BrokenRule(Failed):
+    """The source is at fault, whatever calls the check has made."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    word: str = ""
+    """One of `_PHRASES`."""
+    name: str = ""
+    """Otherwise, what is called or imported."""
+    routines: frozenset[int] = frozenset()
+    """The student's own routines that count as that name."""
+
+    @property
+    def phrase(self) -> str:
+        return _PHRASES.get(self.word) or (self.name if " " in self.name else f"use {self.name.lstrip('.')}")
+
+    def covers(self, use: Use) -> bool:
+        if self.word:
+            return use.construct in (("for", "while") if self.word == "loop" else (self.word,))
+        # A check names a provided method as it is declared, which Python's copy may spell in its own way.
+        owner, dot, last = self.name.rpartition(".")
+        return self.name in use.names or (last[:1].islower() and owner + dot + snake_case(last) in use.names)
+
+
+def read_rule(text: str) -> Rule:
+    """Raises CannotPass, for the author, if no code could ever match the text."""
+    if (word := _SYNONYMS.get(text, text)) in _PHRASES:
+        return Rule(word=word)
+    name = text.removesuffix("()")
+    if name == text and (meant := _misspelled_word(text)):
+        otherwise = f' For a function of that name, write "{text}()".' if text.isidentifier() else ""
+        raise CannotPass(f'There is no rule "{text}". Did you mean "{meant}"?{otherwise}')
+    if not _NAME.fullmatch(name) or keyword.iskeyword(name) or text in ("do", "switch", "new"):
+        raise CannotPass(f'There is no rule "{text}". Give the name of what is called, or: {", ".join(_PHRASES)}.')
+    return Rule(name=name)
+
+
+def _misspelled_word(text: str) -> str | None:
+    if text in _NO_MISSPELLINGS or text.startswith("import ") or "." in text:
+        return None
+    for word in _PHRASES:
+        if sorted(text.lower()) == sorted(word) or word in text.lower().replace("-", " ").split():
+            return word
+    return next(iter(difflib.get_close_matches(text, _PHRASES, n=1, cutoff=0.75)), None)
+
+
+Trail = tuple[Location, ...]
+"""The calls that lead to a place, the innermost first, as in a stack trace."""
+
+
+class Subject:
+    """What a rule is about: some of the student's routines, with all that they call."""
+
+    def __init__(self, name: str, survey: Survey, entries: Sequence[int]) -> None:
+        self._name, self._routines, self._entries = name, survey.routines, entries
+
+    def refuse_a_stub(self) -> None:
+        """Code that does nothing obeys every ban."""
+        if self._entries and all(map(self._is_stub, self._entries)):
+            raise BrokenRule(f"{self._name} is not written yet.", mistake="not-started", trace=self._definition())
+
+    def require(self, rule: Rule) -> None:
+        if rule.word == "docstring":
+            for routine in (self._routines[entry] for entry in self._entries):
+                if not routine.documented:
+                    raise BrokenRule(f"{routine.name} must {rule.phrase}.", trace=[_place(routine, routine.line)])
+        elif not any(self._instances(rule, only_certain=False)):
+            self.refuse_what_was_set_aside()
+            phrase = rule.phrase.replace("anything", "something")
+            raise BrokenRule(f"{self._name} must {phrase}.", trace=self._definition())
+
+    def forbid(self, rule: Rule) -> None:
+        for detail, trail in self._instances(rule, only_certain=True):
+            where = f" in {trail[0].function}, which it calls" if len(trail) > 1 else ""
+            raise BrokenRule(f"{self._name} must not {rule.phrase}, but {detail}{where}.", trace=trail)
+
+    def refuse_what_was_set_aside(self) -> None:
+        """Nobody can say what code that does not compile would have used."""
+        for index, trail in self._reached(self._entries, only_certain=True).items():
+            if (routine := self._routines[index]).work == "set aside":
+                message = f"{self._name} could not be read, because {routine.name} does not compile."
+                failure = BrokenRule(message, mistake="does-not-compile", trace=[_place(routine, routine.line), *trail])
+                failure.set_aside = routine.name
+                raise failure
+
+    def _definition(self) -> Trail:
+        return tuple(_place(self._routines[entry], self._routines[entry].line) for entry in self._entries[:1])
+
+    def _is_stub(self, entry: int) -> bool:
+        if self._routines[entry].work == "placeholder":
+            return True
+        # The template may supply a function and leave its helper to the student.
+        work = {self._routines[index].work for index in self._reached([entry], only_certain=False)}
+        return work <= {"placeholder", "template", "forwards"} and work != {"forwards"}
+
+    def _reached(self, starts: Sequence[int], only_certain: bool) -> dict[int, Trail]:
+        """Each routine with the shortest way to it, the nearest first."""
+        trails: dict[int, Trail] = dict.fromkeys(starts, ())
+        queue = list(trails)
+        for index in queue:  # It grows as routines are found.
+            routine = self._routines[index]
+            for link in routine.links:
+                if link.callee not in trails and (link.certain or not only_certain):
+                    trails[link.callee] = (_place(routine, link.line), *trails[index])
+                    queue.append(link.callee)
+        return trails
+
+    def _instances(self, rule: Rule, only_certain: bool) -> Iterator[tuple[str, Trail]]:
+        """Each place where the code does what the rule names, with a few words on how."""
+        for index, trail in self._reached(self._entries, only_certain).items():
+            routine = self._routines[index]
+            if rule.word == "docstring" and index in self._entries and routine.documented:
+                yield "it has one", (_place(routine, routine.line),)
+            for use in routine.uses:
+                if rule.covers(use) and (use.certain or not only_certain):
+                    yield _in_words(use, rule), (_place(routine, use.line), *trail)
+            for link in (link for link in routine.links if link.certain or not only_certain):
+                leads_back = rule.word == "recursion" and index in self._reached([link.callee], only_certain)
+                if leads_back or link.callee in rule.routines:
+                    callee = self._routines[link.callee].name
+                    detail = f"there is a{' recursive' if leads_back else ''} call of {callee}"
+                    yield detail, (_place(routine, link.line), *trail)
+
+
+def _place(routine: Routine, line: int) -> Location:
+    return Location(routine.file, line, routine.name)
+
+
+def _in_words(use: Use, rule: Rule) -> str:
+    if use.construct == "global":
+        return f"it uses the variable {use.shown}"
+    if use.construct == "comprehension" and use.shown:
+        return f"it uses {use.shown}"
+    if use.construct in ("call", "import"):
+        return "it does" if use.shown == rule.name.lstrip(".") else f"it uses {use.shown}"
+    return "there is one"

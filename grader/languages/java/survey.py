@@ -1,0 +1,32 @@
+"""Ask the compiler what each method uses and calls. `worker/Surveyor.java` does the reading."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from grader.languages.base import Binding, Program
+from grader.languages.java.compact import with_its_class
+from grader.languages.java.compiler import Compiler
+from grader.languages.java.wire import Settings
+from grader.languages.survey import Survey
+from grader.model.submission import SourceFile
+
+
+def survey(
+    compiler: Compiler, program: Program, bindings: Mapping[str, Binding], template: Sequence[SourceFile]
+) -> Survey | None:
+    settings: Settings = program.settings
+    sources, provided = program.compiled_from
+    members = {
+        key: [settings.binary_names[target.owner], target.name, target.identity]
+        for key, binding in bindings.items()
+        if (target := binding.target) and target.how != "field"
+    }
+    stubs = {
+        f"Template{number}.java": with_its_class(file, compiler.toolchain.jdk.major).text
+        for number, file in enumerate(template)
+    }
+    found = compiler.study({"sources": sources, "provided": provided, "template": stubs, "survey": members}).survey
+    if found is None:
+        return None
+    return Survey([replace(routine, file=settings.paths[routine.file]) for routine in found.routines], found.entries)
