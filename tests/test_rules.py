@@ -81,6 +81,8 @@ def words(tmp_path_factory):
         ("def use(g, v): return g(v)\ndef f(v): return use(len, v)\ndef demo(): use(sorted, [])", ""),
         ("def f(v: str) -> str: return isinstance(v, str) or type(v) == str", ""),
         ("def f(v): return list(map(str, v))", "str"),
+        ("str = 'abc'\ndef f(v): return len(str)", ""),
+        ("import re\nclass A:\n    def search(s): re.compile('').search('')\ndef f(v): A().search()", "import"),
         ("class Heap:\n    def sort(self): return self\ndef f(v): return Heap().sort()", ""),
         ("class Heap:\n    def sort(self): return self\ndef f(v): return v.sort()", "sort"),
         ("class Heap(list): pass\ndef f(v): return Heap(v).sort()", "sort"),
@@ -129,9 +131,17 @@ SORT = "sort Collections.sort import"
 @pytest.mark.parametrize(
     ("body", "members", "expected"),
     [
-        ('/* for while */ return values.size() + "sort()".length();', "void demo() { for (;;) Arrays.sort(new int[0]); }", ""),
+        (
+            '/* for while */ return values.size() + "sort()".length();',
+            "void demo() { for (;;) Arrays.sort(new int[0]); }",
+            "",
+        ),
         ("return values.isEmpty() ? 0 : f(values.subList(1, 2));", "", "recursion"),
-        ("return a(1);", "static int a(int n) { return b(n - 1); } static int b(int n) { return n < 0 ? 0 : a(n); }", "recursion"),
+        (
+            "return a(1);",
+            "static int a(int n) { return b(n - 1); } static int b(int n) { return n < 0 ? 0 : a(n); }",
+            "recursion",
+        ),
         ("return f(values.size());", "static int f(int n) { return n + 1; }", ""),
         ("for (int v : values) return v; return 0;", "", "for loop"),
         ("do values.remove(0); while (values.size() > 1); return 0;", "", "while loop"),
@@ -139,27 +149,45 @@ SORT = "sort Collections.sort import"
         ("Collections.sort(values); return 1;", "", SORT),
         ("java.util.Collections.sort(values); return 1;", "", SORT),
         ("java.util.function.Consumer<List<Integer>> c = Collections::sort; c.accept(values); return 1;", "", SORT),
-        ("ORDER.accept(values); return 1;", "static java.util.function.Consumer<List<Integer>> ORDER = v -> v.sort(null);", "sort"),
+        (
+            "ORDER.accept(values); return 1;",
+            "static java.util.function.Consumer<List<Integer>> ORDER = v -> v.sort(null);",
+            "sort",
+        ),
         ("values.sort(null); return 1;", "", "sort"),
         ("sort(values); return 1;", "static void sort(List<Integer> v) { v.add(1); }", ""),
         ("return new Box().n;", "static class Box { int n; { while (n < 3) n++; } }", "while loop"),
         ("Runnable r = new Runnable() { public void run() { values.sort(null); } }; r.run(); return 1;", "", "sort"),
-        ("values.sort(new By()); return 1;", "static class By implements Comparator<Integer> { public int compare(Integer a, Integer b) { while (a > b) a--; return a; } }", "sort while loop"),
+        (
+            "values.sort(new By()); return 1;",
+            "static class By implements Comparator<Integer> {"
+            " public int compare(Integer a, Integer b) { while (a > b) a--; return a; } }",
+            "sort while loop",
+        ),
         ("List<Integer> same = values; return Math.abs(same.get(0));", "", ""),
         ("return new ArrayList<>(values).size();", "", "import"),
         ("return ++calls;", "static int calls;", "global"),
-        ("put(SEEN); return 1;", "static final int[] SEEN = new int[1]; static void put(int[] a) { a[0] = 1; }", "global"),
+        (
+            "put(SEEN); return 1;",
+            "static final int[] SEEN = new int[1]; static void put(int[] a) { a[0] = 1; }",
+            "global",
+        ),
         ("SEEN.add(1); return 1;", "static final List<Integer> SEEN = new ArrayList<>();", "global"),
-        ("return limit + TABLE[0];", "static int limit = 3; static final int[] TABLE = {0}; static { TABLE[0] = 1; }", ""),
+        (
+            "return limit + TABLE[0];",
+            "static int limit = 3; static final int[] TABLE = {0}; static { TABLE[0] = 1; }",
+            "",
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_a_java_method_uses(words, body, members, expected):
     assert found({"Lab.java": JAVA.format(body, members)}, words) == (set(expected.split()),) * 2
 
 
 def test_a_java_failure_points_to_the_line_in_a_packaged_helper(words):
     files = {
-        "src/Lab.java": "package lab;\nclass Lab {\n/** It sorts. */\nstatic int f(int[] v) {\nreturn Tools.order(v); } }",
+        "src/Lab.java": "package lab;\nclass Lab {\n/** It sorts. */\n"
+        "static int f(int[] v) {\nreturn Tools.order(v); } }",
         "src/Tools.java": "package lab;\nimport static java.util.Arrays.sort;\nclass Tools {\n"
         "static int order(int[] v) {\nsort(v);\nreturn v[0]; } }",
     }
@@ -207,10 +235,17 @@ def test_a_stub_earns_nothing(words, files):
 @pytest.mark.parametrize(
     ("name", "right", "calls_it"),
     [
-        ("lab.py", PYTHON + "def g(v):\n    return v +\n", "def f(v):\n    return g(v) + 1\ndef g(v):\n    return v +\n"),
-        ("Lab.java", *(JAVA.format(f"return {x} + 1;", "static int g() {\nreturn 1 +;\n}") for x in ("values.size()", "g()"))),
+        (
+            "lab.py",
+            PYTHON + "def g(v):\n    return v +\n",
+            "def f(v):\n    return g(v) + 1\ndef g(v):\n    return v +\n",
+        ),
+        (
+            "Lab.java",
+            *(JAVA.format(f"return {x} + 1;", "static int g() {\nreturn 1 +;\n}") for x in ("values.size()", "g()")),
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_method_that_was_set_aside_costs_only_what_calls_it(words, name, right, calls_it):
     result = grade({name: right}, words)
     assert result.repairs
@@ -218,6 +253,12 @@ def test_a_method_that_was_set_aside_costs_only_what_calls_it(words, name, right
     result = grade({name: calls_it}, words)
     assert result.score == 0
     assert item(result, "forbid-for").failures[0].message == "f could not be read, because g does not compile."
+
+
+def test_source_that_is_too_involved_is_left_for_review(words):
+    source = "import os\ndef f(v):\n    x = os\n" + "".join(f"    x = x.a{n}\n" for n in range(200))
+    result = grade({"lab.py": source}, words, only=["forbid-for"])
+    assert result.items[0].status == "review"
 
 
 CHAIN = '[classes.Chain]\nconstructor = "Chain()"\nmethods = ["count(value: int) -> int", "__len__() -> int"]\n'

@@ -103,7 +103,7 @@ def load_assignment(name: str | Path) -> Assignment:
         provided=provided,
         digest=_digest(folder, file),
         cases_digest=cases_digest,
-        counts_steps=counts_steps(folder),
+        counts_steps=counts_steps(folder, interface),
     )
 
 

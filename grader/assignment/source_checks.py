@@ -4,6 +4,7 @@ Both needs must be met before any check is imported, so they go by the words in 
 for another reason does no harm.
 """
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,22 +14,24 @@ import msgspec
 from grader.assignment.files import files_of
 from grader.languages import LANGUAGES
 from grader.model.errors import InputError
+from grader.model.interface import Interface
 from grader.model.submission import SourceFile
 
 TEMPLATE_COPY = "template.json"
 """In a handout or a bundle, which has no template folder: by language and path, the text of each of its files."""
-_COUNTS = re.compile(rb"""[."']steps\b""")
+_COUNTS = re.compile(rb"student\.steps\b|\.steps\(\s*[^)\s]")
 _STATES_RULES = re.compile(rb"\b(require|forbid)\b")
 
 
-def counts_steps(folder: Path) -> bool:
-    return _checks_mention(_COUNTS, folder)
+def counts_steps(folder: Path, interface: Interface) -> bool:
+    """A declared function named `steps` hides the method of that name."""
+    return "steps" not in interface.members and _checks_mention(_COUNTS, folder)
 
 
 def _checks_mention(pattern: re.Pattern[bytes], folder: Path) -> bool:
     code_of_students = {*LANGUAGES, "template", "variants"}
     paths = [path for path in files_of(folder) if path.relative_to(folder).parts[0] not in code_of_students]
-    return any(pattern.search(path.read_bytes()) for path in paths if path.suffix == ".py" and path.stat().st_size)
+    return any(pattern.search(path.read_bytes()) for path in paths if path.suffix == ".py" and os.access(path, os.R_OK))
 
 
 def template_files(folder: Path, template: Path, language: str) -> list[SourceFile]:
@@ -49,7 +52,7 @@ def template_files(folder: Path, template: Path, language: str) -> list[SourceFi
 
 def template_copy(folder: Path, template: Path, languages: Iterable[str]) -> dict[str, bytes]:
     """The file by which a copy of the assignment knows the template's stubs, if its checks can ask for that."""
-    if not (counts_steps(folder) or _checks_mention(_STATES_RULES, folder)):
+    if not (_checks_mention(_COUNTS, folder) or _checks_mention(_STATES_RULES, folder)):
         return {}
     texts = {name: {file.path: file.text for file in template_files(folder, template, name)} for name in languages}
     return {TEMPLATE_COPY: msgspec.json.encode(texts)}

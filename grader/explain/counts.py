@@ -12,7 +12,7 @@ def with_counts(reason: Failed, calls: Sequence[Call]) -> Failed:
     if not counts or calls[-1].steps_run is None or reason.mistake:
         return reason
     if reason.expected is not UNSTATED:
-        if reason.message or reason.actual != counts[-1]:
+        if reason.message or type(reason.actual) is not int or reason.actual != counts[-1]:
             return reason
         return Failed("lines of your code that ran", expected=reason.expected, actual=reason.actual)
     ran = f"This ran {counts[-1]:,} {'line' if counts[-1] == 1 else 'lines'} of your code"

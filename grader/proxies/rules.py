@@ -72,7 +72,7 @@ def _survey(session: Session) -> Survey:
     # The source is in no reply, so an outcome that depends on it must never be remembered by the replies.
     session.tape.repeatable = False
     if (survey := session.connection.survey) is None:
-        raise OverLimit("The source is too large or too deeply nested for the grader to read.")
+        raise OverLimit("The source is too large or too involved for the grader to read.")
     return survey
 
 

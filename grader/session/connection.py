@@ -27,8 +27,8 @@ MOVING_SECONDS = 60
 FIRST_LOAD_FACTOR = 3
 LOAD_FACTOR = 2 * FIRST_LOAD_FACTOR
 """Times `call_seconds`. Later loads get more, so that one that only just fitted at first never fails a check."""
-COUNTING_FACTOR = 5
-"""Times the limits on time, while steps are counted. Counting makes code slower, but by less than this."""
+TICKS_FACTOR, COUNTING_FACTOR = 3, 8
+"""Times the limits on time. The ticks that count steps slow down a tight loop even while they are off."""
 
 Reached = set[tuple[str, int, int]]
 """Each is a file, and two lines between which control passed."""
@@ -205,8 +205,11 @@ class Connection:
         return bind_members(self.language, self.program, self.assignment.interface, described.owners)
 
     def _seconds(self, factor: float = 1) -> float:
-        factor *= COUNTING_FACTOR if self.is_counting else 1
+        factor *= self._slowdown(self.is_counting)
         return self.assignment.limits.call_seconds * self.program.time_factor * factor
+
+    def _slowdown(self, counting: bool) -> float:
+        return COUNTING_FACTOR if counting else TICKS_FACTOR if self.assignment.counts_steps else 1
 
     def _ask(self, request: bytes | None, decoder: "Decoder[Any]", seconds: float, metered: bool = True) -> Any:
         assert self._process is not None
@@ -236,7 +239,7 @@ class Connection:
             return
         self._metered, cpu = time.monotonic(), process.usage()[0]
         self._first_cpu = cpu if self._first_cpu is None else self._first_cpu
-        factor = COUNTING_FACTOR if self.is_counting or self._has_counted else 1
+        factor = self._slowdown(self.is_counting or self._has_counted)
         if cpu - self._first_cpu > self.assignment.limits.check_seconds * factor:
             raise Stopped("too-slow")
 

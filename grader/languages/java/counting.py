@@ -3,8 +3,11 @@
 from grader.languages.java.compiler import Compiled, CompileOptions, Compiler
 
 
-def with_ticks(compiler: Compiler, sources: dict[str, str], options: CompileOptions) -> Compiled | None:
+def with_ticks(
+    compiler: Compiler, sources: dict[str, str], options: CompileOptions, has_threads: bool
+) -> Compiled | None:
     """The sources must compile as they are. None if the ticks make a method larger than Java allows."""
-    ticking = compiler.study({"sources": sources, "provided": options.provided, "add_ticks": True}).with_ticks
+    request = {"sources": sources, "provided": options.provided, "add_ticks": True, "has_threads": has_threads}
+    ticking = compiler.study(request).with_ticks
     compiled = compiler.compile(ticking, options) if ticking else None
     return compiled if compiled and compiled.code and not compiled.errors else None

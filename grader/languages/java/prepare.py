@@ -43,9 +43,6 @@ def prepare(
     every_mender = list(menders.values())
     absent = {spec.name for spec in assignment.interface.written} - selection.places.keys()
     compiled, broken = _compile(compiler, menders, options, assignment.policy.repair, absent)
-    sources = {name: mender.text for name, mender in menders.items()}
-    counted = with_ticks(compiler, sources, options) if assignment.counts_steps and sources else None
-    compiled = counted or compiled
     paths = {name: mender.file.path for name, mender in menders.items()}
     places = {owner: place for owner, place in selection.places.items() if place.path in paths.values()}
     main = next((mender.file for mender in menders.values() if mender.file.path == selection.main), None)
@@ -56,6 +53,10 @@ def prepare(
     names |= {owner: place.name or IMPLIED_CLASS for owner, place in places.items()}
     with_main = [span.name for span in readings[main].structure.classes] if main else []
     used = _names_used(readings[mender.file].structure for mender in menders.values())
+    sources, counted = {name: mender.text for name, mender in menders.items()}, None
+    if assignment.counts_steps and sources:
+        counted = with_ticks(compiler, sources, options, has_threads=bool(_THREADS.search(used)))
+        compiled = counted or compiled
     settings = Settings(
         code=compiled.code,
         paths=paths,

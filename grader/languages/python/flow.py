@@ -20,6 +20,8 @@ from grader.languages.python.scopes import Function, Scope, Scopes, has_receiver
 from grader.model.interface import loose
 
 MAX_DOTS = 4
+MAX_WORK = 5_000_000
+"""Nodes and values looked at. It is counted, not timed, so that every machine gives up on the same programs."""
 BUILT_IN_TYPES = (list, dict, set, str, tuple, deque)
 BUILT_IN_METHODS = {name for kind in BUILT_IN_TYPES for name in dir(kind)}
 _MAKES_BUILT_IN = {kind.__name__ for kind in BUILT_IN_TYPES} | {"sorted", "reversed", "defaultdict", "open", "split"}
@@ -28,6 +30,10 @@ _KEEPS_THE_ELEMENTS = {"list", "set", "tuple", "deque", "sorted", "reversed", "i
 _TAKES_AN_ELEMENT = {"append", "appendleft", "add", "insert", "setdefault"}
 _HARMLESS_MODULES = {"bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "operator", "random"}
 """The judge may import these to see what `import *` brings."""
+
+
+class TooInvolved(Exception):
+    """The program takes more than MAX_WORK."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,9 @@ class Flow:
         self._bases: defaultdict[Scope, list[Value]] = defaultdict(list)
         self._starred: defaultdict[Scope, Values] = defaultdict(set)
         self._known: dict[ast.AST, Values] = {}
+        self._called = {node.func for node in scopes.around if isinstance(node, ast.Call)}
         self._has_grown = self._guesses = False
+        self._work = 0
 
     def solve(self) -> None:
         # A guess cannot be taken back, so none is made until all that is certain is known.
@@ -134,6 +142,7 @@ class Flow:
             while self._has_grown:
                 self._has_grown = False
                 self._known.clear()
+                self._spend(len(self.scopes.around))
                 for node, scope in self.scopes.around.items():
                     self._apply(node, scope)
 
@@ -149,6 +158,7 @@ class Flow:
     def values(self, node: ast.AST) -> Values:
         if node not in self._known:
             self._known[node] = self._evaluate(node) if node in self.scopes.around else set()
+            self._spend(len(self._known[node]))
         return self._known[node]
 
     def member(self, cls: Scope, name: str) -> Values:
@@ -216,6 +226,11 @@ class Flow:
             if isinstance(each, Scope):
                 lineage += [base for base in self._bases[each] if base not in lineage]
         return lineage
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise TooInvolved
 
     def _grow(self, known: Values, values: Iterable[Value]) -> None:
         size = len(known)
@@ -394,8 +409,9 @@ class Flow:
         if scope is home and node.lineno <= first_line and hasattr(builtins, name):
             return {Library(name, imported=False)}  # The module's own is not defined yet.
         found = self._global(home, name)
-        if hasattr(builtins, name) and all(map(is_data, found)) and (self._guesses or not first_line):
-            # Top-level code may use `max` or `list` for a variable. To call it, a function must mean the builtin.
+        # Top-level code may use `max` or `list` for a variable. A function that calls it must mean the builtin.
+        may_be_builtin = not first_line or (self._guesses and node in self._called)
+        if may_be_builtin and hasattr(builtins, name) and all(map(is_data, found)):
             found = found | {Library(name, imported=False)}
         return found | self._shared(home, name, scope)
 
@@ -472,7 +488,10 @@ class Flow:
             return {Library(name), *(value for value in arguments if not is_data(value))}  # It gives a wrapper.
         if name in ("staticmethod", "classmethod", "property"):
             return arguments
-        return _from_the_library(name.rpartition(".")[2], arguments)
+        module, _, function = name.rpartition(".")
+        if module and function not in {*_GIVES_AN_ELEMENT, *_KEEPS_THE_ELEMENTS, "reduce"}:
+            return {BUILT_IN_OBJECT, *(value for value in arguments if isinstance(value, Holding))}
+        return _from_the_library(function, arguments)
 
     def _bases_around(self, scope: Scope) -> Iterator[Value]:
         while scope.parent and not scope.is_class:

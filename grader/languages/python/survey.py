@@ -17,6 +17,7 @@ from grader.languages.python.flow import (
     Method,
     Perhaps,
     Shared,
+    TooInvolved,
     Value,
     Values,
     functions_among,
@@ -46,7 +47,7 @@ def survey(
 ) -> Survey | None:
     try:
         return _Surveyor(program.settings, interface, bindings, template).survey()
-    except RecursionError:
+    except (RecursionError, TooInvolved):
         return None
 
 
@@ -243,7 +244,9 @@ class _Parts:
     def _is_function(self, value: Value) -> bool:
         """Of an argument. `node.count` is more likely a number than a list's method."""
         if isinstance(value, Method):
-            return value.name in BUILT_IN_METHODS and value.name not in self._flow.stored_attributes
+            is_field = value.name in self._flow.stored_attributes
+            is_in_a_class = any(value.name in cls.bindings for cls in self._flow.classes)
+            return value.name in BUILT_IN_METHODS and not (is_field or is_in_a_class)
         return isinstance(value, Scope | Library)
 
     def _read_attribute(self, node: ast.Attribute) -> None:

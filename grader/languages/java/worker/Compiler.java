@@ -108,7 +108,9 @@ public final class Compiler {
         for (CompilationUnitTree unit : task.parse()) if (units.size() < own.size()) units.add(unit);
         placeholders.compareWith(units);
         task.analyze();
-        if (request.containsKey("add_ticks")) return Json.object("with_ticks", Ticks.addedTo(units, task));
+        if (request.containsKey("add_ticks")) {
+            return Json.object("with_ticks", Ticks.addedTo(units, task, (Boolean) request.get("has_threads")));
+        }
         return Json.object("survey", new Surveyor(task, units).survey(Json.map(request.get("survey")), placeholders));
     }
 

@@ -9,7 +9,8 @@ import java.util.Set;
 
 /** Tells a method that a student has written from one that only holds its place. */
 final class Placeholders {
-    private static final String NEUTRAL = "null|0|0L|0\\.0F?|-1|false|\"\"|new \\w+(<.*>)?\\(\\)|new \\w+\\[0]|new \\w+\\[]\\{}";
+    private static final String NEUTRAL =
+        "null|0|0L|0\\.0F?|-1|false|\"\"|new \\w+(<.*>)?\\(\\)|new \\w+\\[0]|new \\w+\\[]\\{}";
 
     /** Each method of the template: its name, and its body as javac prints it, so without layout or comments. */
     private final Set<String> template = new HashSet<>();
@@ -42,7 +43,7 @@ final class Placeholders {
     String workIn(MethodTree method, boolean callsOwnCode) {
         List<StatementTree> body = new ArrayList<>(method.getBody().getStatements());
         body.removeIf(statement -> statement.toString().equals("super();") || statement instanceof EmptyStatementTree);
-        if (body.size() == 1 && body.get(0).toString().startsWith("throw propgrade.Hooks.setAside(")) return "set aside";
+        if (body.toString().startsWith("[throw propgrade.Hooks.setAside(")) return "set aside";
         Set<String> variables = new HashSet<>();
         for (Tree tree : method.getParameters()) variables.add(((VariableTree) tree).getName().toString());
         boolean hasInputs = !variables.isEmpty();

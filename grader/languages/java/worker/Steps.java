@@ -106,7 +106,8 @@ final class Steps {
                 field.set(receiver, arguments.build(step.value(), Shape.of(field.getGenericType(), Map.of())));
                 returned(null, Shape.ANYTHING, out);
             }
-            case "Count" -> Json.write(Messages.counted(program.load.counted() ? Counter.turn(step.counting()) : null), out);
+            case "Count" ->
+                Json.write(Messages.counted(program.load.counted() ? Counter.turn(step.counting()) : null), out);
             case "Operate" -> operate(step, receiver, out);
             case "Blank" -> returned(blank(owner(step.owner())), Shape.ANYTHING, out);
             case "ListFields" -> Json.write(Messages.fieldList(fields(receiver, step.owner())), out);

@@ -115,7 +115,8 @@ final class Surveyor {
         }
         for (int i = 0; i < lineage.size(); i++) {
             for (TypeMirror implemented : lineage.get(i).getInterfaces()) {
-                if (types.asElement(implemented) instanceof TypeElement each && !lineage.contains(each)) lineage.add(each);
+                TypeElement each = (TypeElement) types.asElement(implemented);
+                if (!lineage.contains(each)) lineage.add(each);
             }
         }
         return lineage;

@@ -23,18 +23,23 @@ final class Ticks extends TreePathScanner<Void, Void> {
     private final JavacTask task;
     private final Trees trees;
     private final CompilationUnitTree unit;
+    private final String tickMethod;
     private final Map<Integer, String> insertions = new TreeMap<>();
 
-    private Ticks(JavacTask task, CompilationUnitTree unit) {
+    private Ticks(JavacTask task, CompilationUnitTree unit, boolean hasThreads) {
         this.task = task;
         this.trees = Trees.instance(task);
         this.unit = unit;
+        this.tickMethod = hasThreads ? "tickSafely" : "tick";
     }
 
     /** The new text of each file, by its name. The task must have analysed them. */
-    static Map<String, Object> addedTo(List<CompilationUnitTree> units, JavacTask task) throws IOException {
+    static Map<String, Object> addedTo(List<CompilationUnitTree> units, JavacTask task, boolean hasThreads)
+        throws IOException {
         Map<String, Object> texts = new LinkedHashMap<>();
-        for (CompilationUnitTree unit : units) texts.put(Surveyor.fileOf(unit), new Ticks(task, unit).text());
+        for (CompilationUnitTree unit : units) {
+            texts.put(Surveyor.fileOf(unit), new Ticks(task, unit, hasThreads).text());
+        }
         return texts;
     }
 
@@ -62,8 +67,8 @@ final class Ticks extends TreePathScanner<Void, Void> {
         insertions.merge(position, text, String::concat);
     }
 
-    private static String tick(int lines) {
-        return "propgrade.Counter.tick(" + lines + "); ";
+    private String tick(int lines) {
+        return "propgrade.Counter." + tickMethod + "(" + lines + "); ";
     }
 
     @Override
@@ -127,7 +132,8 @@ final class Ticks extends TreePathScanner<Void, Void> {
 
     /** Nothing may come before this() or super(), which the compiler also adds by itself. */
     private boolean runs(StatementTree statement) {
-        if (statement instanceof ExpressionStatementTree line && line.getExpression() instanceof MethodInvocationTree call) {
+        if (statement instanceof ExpressionStatementTree line
+            && line.getExpression() instanceof MethodInvocationTree call) {
             return !call.getMethodSelect().toString().matches("this|(.*\\.)?super");
         }
         return !(statement instanceof EmptyStatementTree || statement instanceof BlockTree);

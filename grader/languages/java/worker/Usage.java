@@ -56,7 +56,8 @@ final class Usage extends TreePathScanner<Void, Void> {
     private long lineOf(Tree tree) {
         long end = program.trees.getSourcePositions().getEndPosition(unit, tree);
         long start = program.trees.getSourcePositions().getStartPosition(unit, tree);
-        return unit.getLineMap().getLineNumber(Math.max(0, tree instanceof MemberSelectTree && end > 0 ? end - 1 : start));
+        long position = tree instanceof MemberSelectTree && end > 0 ? end - 1 : start;
+        return unit.getLineMap().getLineNumber(Math.max(0, position));
     }
 
     private Element elementOf(Tree tree) {
@@ -134,7 +135,7 @@ final class Usage extends TreePathScanner<Void, Void> {
         }
     }
 
-    /** The methods of a class inside a method are routines of their own. Only an anonymous one's are sure to be used. */
+    /** An inner class's methods are routines of their own. Only an anonymous class's are sure to be used. */
     @Override
     public Void visitClass(ClassTree tree, Void unused) {
         if (!tree.getSimpleName().isEmpty()) return null;
@@ -204,7 +205,8 @@ final class Usage extends TreePathScanner<Void, Void> {
     private void call(ExecutableElement method, ExpressionTree receiver, Tree where) {
         if (!(method.getEnclosingElement() instanceof TypeElement owner)) return;
         boolean isFixed = Surveyor.isStatic(method) || method.getKind() == ElementKind.CONSTRUCTOR;
-        TypeElement receiverClass = receiver == null || isFixed || classOf(receiver) == null ? owner : classOf(receiver);
+        TypeElement receiverClass = receiver == null || isFixed ? null : classOf(receiver);
+        if (receiverClass == null) receiverClass = owner;
         boolean isSuper = receiver != null && receiver.toString().matches("(\\w+\\.)?super");
         if (isFixed || isSuper) link(method, where, true);
         else dispatch(method, receiverClass, where);
@@ -230,7 +232,8 @@ final class Usage extends TreePathScanner<Void, Void> {
         }
     }
 
-    private void callLibrary(ExecutableElement method, TypeElement owner, TypeElement receiver, boolean isFixed, Tree where) {
+    private void callLibrary(ExecutableElement method, TypeElement owner, TypeElement receiver, boolean isFixed,
+        Tree where) {
         String name = Surveyor.nameOf(method);
         Set<String> names = new LinkedHashSet<>();
         if (method.getKind() != ElementKind.CONSTRUCTOR) {
@@ -256,7 +259,9 @@ final class Usage extends TreePathScanner<Void, Void> {
         if (!home.startsWith("java") || home.equals("java.lang")) return;
         String name = type.getQualifiedName().toString();
         Set<String> names = new LinkedHashSet<>();
-        for (String each : List.of(type.getSimpleName().toString(), name, home)) names.addAll(List.of(each, "import " + each));
+        for (String each : List.of(type.getSimpleName().toString(), name, home)) {
+            names.addAll(List.of(each, "import " + each));
+        }
         use("import", where, name, names);
     }
 }

@@ -8,7 +8,7 @@ import itertools
 from typing import Any, TypeVar
 
 COUNTING, TICK = "__counting__", "__tick__"
-"""The names of a switch and of a function, among the student's builtins."""
+"""Among the student's builtins: an iterator, or None while nothing is counted; and `next`, which advances it."""
 Node = TypeVar("Node", bound=ast.AST)
 
 
@@ -16,15 +16,15 @@ class Counter:
     def __init__(self, builtins: dict[str, Any]) -> None:
         self._builtins = builtins
         # It counts from 1, so that a tick is always true, and in C, so that it takes no frame of the stack.
-        self._tick = itertools.count(1).__next__
+        self._ticks = itertools.count(1)
         self._readings = 0
-        builtins.update({COUNTING: False, TICK: self._tick})
+        builtins.update({COUNTING: None, TICK: next})
 
     def switch(self, counting: bool) -> int:
         """Turn counting on or off, and give the number of ticks so far."""
-        self._builtins[COUNTING] = counting
+        self._builtins[COUNTING] = self._ticks if counting else None
         self._readings += 1  # Each takes a tick of its own.
-        return self._tick() - self._readings
+        return next(self._ticks) - self._readings
 
 
 def add_ticks(tree: ast.Module) -> None:
@@ -58,8 +58,12 @@ def _runs(statement: ast.stmt) -> bool:
     return True
 
 
+def _tick() -> ast.expr:
+    return ast.Call(ast.Name(TICK, ast.Load()), [ast.Name(COUNTING, ast.Load())], [])
+
+
 def _tick_statement(before: ast.stmt) -> ast.stmt:
-    tick = ast.Expr(ast.Call(ast.Name(TICK, ast.Load()), [], []))
+    tick = ast.Expr(_tick())
     return _placed(
         ast.If(ast.Name(COUNTING, ast.Load()), [tick], []), [*getattr(before, "decorator_list", []), before][0]
     )
@@ -68,7 +72,7 @@ def _tick_statement(before: ast.stmt) -> ast.stmt:
 def _tick_in_expression(before: ast.expr) -> ast.expr:
     """It is always true."""
     is_off = ast.UnaryOp(ast.Not(), ast.Name(COUNTING, ast.Load()))
-    return _placed(ast.BoolOp(ast.Or(), [is_off, ast.Call(ast.Name(TICK, ast.Load()), [], [])]), before)
+    return _placed(ast.BoolOp(ast.Or(), [is_off, _tick()]), before)
 
 
 def _placed(new: Node, before: ast.stmt | ast.expr) -> Node:
