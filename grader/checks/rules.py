@@ -1,4 +1,4 @@
-"""Judge rules on how code is written, from the survey of a submission.
+"""Judge rules on how code is written, from the call graph of a submission.
 
 Where the source leaves open what a call reaches, the student has the benefit of the doubt: such a call can satisfy
 `require`, and never offends `forbid`.
@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.checks.verdicts import Failed
-from grader.languages.survey import Routine, Survey, Use
+from grader.languages.call_graph import CallGraph, Routine, Use
 from grader.model.errors import CannotPass
 from grader.model.interface import snake_case
 from grader.model.result import Location
@@ -88,8 +88,8 @@ Trail = tuple[Location, ...]
 class Subject:
     """What a rule is about: some of the student's routines, with all that they call."""
 
-    def __init__(self, name: str, survey: Survey, entries: Sequence[int]) -> None:
-        self._name, self._routines, self._entries = name, survey.routines, entries
+    def __init__(self, name: str, call_graph: CallGraph, entries: Sequence[int]) -> None:
+        self._name, self._routines, self._entries = name, call_graph.routines, entries
 
     def refuse_a_stub(self) -> None:
         """Code that does nothing obeys every ban."""

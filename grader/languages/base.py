@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from grader.languages.call_graph import CallGraph
 from grader.languages.newer import NewerCode
-from grader.languages.survey import Survey
 from grader.model.interface import Interface, Member
 from grader.model.result import Location, Note, Repair
 from grader.model.spec import Assignment
@@ -110,7 +110,7 @@ class Program:
     compares_strings: bool = False
     """It tells equal strings apart, so a repro must build its strings as the worker does."""
     compiled_from: Any = None
-    """The source as it was compiled, for `Language.survey`, if the settings do not hold it."""
+    """The source as it was compiled, for `Language.call_graph`, if the settings do not hold it."""
 
 
 @dataclass(frozen=True)
@@ -191,9 +191,9 @@ class Language(ABC):
         """The student's own public methods without parameters that could return an array."""
 
     @abstractmethod
-    def survey(
+    def call_graph(
         self, program: Program, interface: Interface, bindings: dict[str, Binding], template: Sequence[SourceFile]
-    ) -> Survey | None:
+    ) -> CallGraph | None:
         """What each function uses and calls, or None if that is too much to read. `template` shows what a stub is."""
 
     @abstractmethod

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.checks.rules import BrokenRule, Rule, Subject, read_rule
 from grader.checks.verdicts import OverLimit
-from grader.languages.survey import Survey
+from grader.languages.call_graph import CallGraph
 from grader.model.errors import CannotPass
 from grader.model.interface import ClassSpec, Member
 from grader.model.values import StandIn
@@ -56,7 +56,7 @@ class _Named:
         return self.session.connection.bindings[first.key].name
 
     def entries(self) -> list[int]:
-        entries = _survey(self.session).entries
+        entries = _call_graph(self.session).entries
         return [entry for member in self.members for entry in entries.get(member.key, [])]
 
     def subject(self) -> Subject:
@@ -65,15 +65,15 @@ class _Named:
             first = bindings[0]
             trace = [first.location] if first.location else []
             raise BrokenRule(first.problem, mistake=first.mistake or "missing-member", trace=trace)
-        return Subject(self.name, _survey(self.session), self.entries())
+        return Subject(self.name, _call_graph(self.session), self.entries())
 
 
-def _survey(session: Session) -> Survey:
+def _call_graph(session: Session) -> CallGraph:
     # The source is in no reply, so an outcome that depends on it must never be remembered by the replies.
     session.tape.repeatable = False
-    if (survey := session.connection.survey) is None:
+    if (call_graph := session.connection.call_graph) is None:
         raise OverLimit("The source is too large or too involved for the grader to read.")
-    return survey
+    return call_graph
 
 
 def _prepare(verb: str, function: Any, given: Sequence[Any]) -> tuple[Subject, list[Rule]]:

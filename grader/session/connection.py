@@ -13,7 +13,7 @@ from grader.assignment.load import template_folder
 from grader.assignment.source_checks import template_files
 from grader.checks.verdicts import OverLimit
 from grader.languages.base import Binding, Coverage, Language, Program
-from grader.languages.survey import Survey
+from grader.languages.call_graph import CallGraph
 from grader.model.errors import CannotPass, GraderError
 from grader.model.result import Note
 from grader.model.spec import Assignment
@@ -109,11 +109,11 @@ class Connection:
             self.caution = 0
 
     @cached_property
-    def survey(self) -> Survey | None:
+    def call_graph(self) -> CallGraph | None:
         """What the source consists of, for rules on how it is written. None if it is too much to read."""
         assignment = self.assignment
         template = template_files(assignment.folder, template_folder(assignment), self.language.name)
-        return self.language.survey(self.program, assignment.interface, self.bindings, template)
+        return self.language.call_graph(self.program, assignment.interface, self.bindings, template)
 
     @contextmanager
     def counting(self) -> Iterator[None]:

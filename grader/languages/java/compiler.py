@@ -6,9 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from grader.languages.base import Mutations
+from grader.languages.call_graph import CallGraph
 from grader.languages.java.jdk import Toolchain
 from grader.languages.java.structure import Structure
-from grader.languages.survey import Survey
 from grader.model.errors import GraderError
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process, Stopped
@@ -35,7 +35,7 @@ class Compiled(Struct):
     mutations: Mutations | None = None
     structure: Structure | None = None
     in_library: bool = False
-    survey: Survey | None = None
+    call_graph: CallGraph | None = None
     with_ticks: dict[str, str] = {}
 
 
@@ -57,7 +57,7 @@ class Compiler:
         return self._answer(msgspec.json.encode({"sources": sources, **vars(options)}))
 
     def study(self, request: dict[str, object]) -> Compiled:
-        """A question about sources that compile, as `survey.py` and `counting.py` put it."""
+        """A question about sources that compile, as `call_graph.py` and `counting.py` put it."""
         return self._answer(msgspec.json.encode(request))
 
     def structure(self, text: str) -> Structure | None:

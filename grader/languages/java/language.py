@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from grader.languages.base import Binding, Coverage, Language, Mutations, Outline, Program, Selection
+from grader.languages.call_graph import CallGraph
 from grader.languages.java import binding, outline, prepare, wire
 from grader.languages.java.compiler import CompileOptions, Compiler
 from grader.languages.java.jdk import find_jdk
 from grader.languages.java.reading import Reading, read
-from grader.languages.survey import Survey
 from grader.model.errors import GraderError, MissingTool
 from grader.model.exceptions import JAVA_NAMES
 from grader.model.interface import Interface, Member
@@ -76,12 +76,12 @@ class Java(Language):
     def undeclared_getters(self, owner: str, description: wire.Description) -> Iterable[Binding]:
         return binding.undeclared_getters(owner, description)
 
-    def survey(
+    def call_graph(
         self, program: Program, interface: Interface, bindings: dict[str, Binding], template: Sequence[SourceFile]
-    ) -> Survey | None:
-        from grader.languages.java.survey import survey
+    ) -> CallGraph | None:
+        from grader.languages.java.call_graph import call_graph
 
-        return survey(self._compiler, program, bindings, template)
+        return call_graph(self._compiler, program, bindings, template)
 
     def dialect(self, spelling: "Spelling") -> "Dialect":
         from grader.languages.java.repro import JavaDialect

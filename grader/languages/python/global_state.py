@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from grader.languages.call_graph import Use
 from grader.languages.python.flow import Flow, Library, Method, Shared, is_data, unwrapped
 from grader.languages.python.scopes import Scope
-from grader.languages.survey import Use
 
 _CHANGING_METHODS = {
     "add", "append", "appendleft", "clear", "discard", "extend", "extendleft", "insert", "pop", "popitem", "popleft",

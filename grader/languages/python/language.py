@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from grader.languages.base import Binding, Coverage, Language, Mutations, Outline, Program, Selection
+from grader.languages.call_graph import CallGraph
 from grader.languages.python import binding, outline, prepare, wire
-from grader.languages.survey import Survey
 from grader.model.exceptions import PYTHON_NAMES
 from grader.model.interface import Interface, Member
 from grader.model.spec import Assignment, Limits
@@ -45,12 +45,12 @@ class Python(Language):
     def undeclared_getters(self, owner: str, description: wire.Description) -> Iterable[Binding]:
         return binding.undeclared_getters(owner, description)
 
-    def survey(
+    def call_graph(
         self, program: Program, interface: Interface, bindings: dict[str, Binding], template: Sequence[SourceFile]
-    ) -> Survey | None:
-        from grader.languages.python.survey import survey
+    ) -> CallGraph | None:
+        from grader.languages.python.call_graph import call_graph
 
-        return survey(program, interface, bindings, template)
+        return call_graph(program, interface, bindings, template)
 
     def dialect(self, spelling: "Spelling") -> "Dialect":
         from grader.languages.python.repro import PythonDialect

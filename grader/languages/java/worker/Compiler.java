@@ -84,7 +84,9 @@ public final class Compiler {
         }
         List<Source> provided = sources(request.get("provided"));
         List<Source> own = sources(request.get("sources"));
-        if (request.containsKey("survey") || request.containsKey("add_ticks")) return study(request, own, provided);
+        if (request.containsKey("call_graph") || request.containsKey("add_ticks")) {
+            return study(request, own, provided);
+        }
         List<Object> statements = new ArrayList<>();
         List<Source> rewritten =
             rewritten(own, Json.list(request.get("record")), (Boolean) request.get("coverage") ? statements : null);
@@ -111,7 +113,8 @@ public final class Compiler {
         if (request.containsKey("add_ticks")) {
             return Json.object("with_ticks", Ticks.addedTo(units, task, (Boolean) request.get("has_threads")));
         }
-        return Json.object("survey", new Surveyor(task, units).survey(Json.map(request.get("survey")), placeholders));
+        Map<String, Object> members = Json.map(request.get("call_graph"));
+        return Json.object("call_graph", new CallGraph(task, units).describe(members, placeholders));
     }
 
     private static boolean anyExists(List<?> classNames) {

@@ -39,7 +39,7 @@ final class Placeholders {
         return methods;
     }
 
-    /** The `work` of a Routine in grader/languages/survey.py. */
+    /** The `work` of a Routine in grader/languages/call_graph.py. */
     String workIn(MethodTree method, boolean callsOwnCode) {
         List<StatementTree> body = new ArrayList<>(method.getBody().getStatements());
         body.removeIf(statement -> statement.toString().equals("super();") || statement instanceof EmptyStatementTree);

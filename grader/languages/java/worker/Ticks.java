@@ -38,7 +38,7 @@ final class Ticks extends TreePathScanner<Void, Void> {
         throws IOException {
         Map<String, Object> texts = new LinkedHashMap<>();
         for (CompilationUnitTree unit : units) {
-            texts.put(Surveyor.fileOf(unit), new Ticks(task, unit, hasThreads).text());
+            texts.put(CallGraph.fileOf(unit), new Ticks(task, unit, hasThreads).text());
         }
         return texts;
     }

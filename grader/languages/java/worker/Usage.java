@@ -14,15 +14,15 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 
-/** The uses and the links of one routine, as grader/languages/survey.py defines them. A lambda is part of it. */
+/** The uses and the links of one routine, as grader/languages/call_graph.py defines them. A lambda is part of it. */
 final class Usage extends TreePathScanner<Void, Void> {
     final List<Object> uses = new ArrayList<>();
     final List<Object> links = new ArrayList<>();
-    private final Surveyor program;
+    private final CallGraph program;
     private final TreePath routine;
     private final CompilationUnitTree unit;
 
-    Usage(Surveyor program, TreePath routine) {
+    Usage(CallGraph program, TreePath routine) {
         this.program = program;
         this.routine = routine;
         this.unit = routine.getCompilationUnit();
@@ -41,7 +41,7 @@ final class Usage extends TreePathScanner<Void, Void> {
             TreePath path = new TreePath(owner, member);
             if (member instanceof BlockTree block && !block.isStatic()) scan(path, null);
             if (member instanceof VariableTree field && field.getInitializer() != null
-                && !Surveyor.isStatic(program.trees.getElement(path))) scan(path, null);
+                && !CallGraph.isStatic(program.trees.getElement(path))) scan(path, null);
         }
     }
 
@@ -195,7 +195,7 @@ final class Usage extends TreePathScanner<Void, Void> {
         if (!(program.trees.getElement(getCurrentPath()) instanceof VariableElement field)) return;
         if (!field.getKind().isField() || !(field.getEnclosingElement() instanceof TypeElement owner)) return;
         if (program.changedStatics.contains(field)) use("global", tree, field.getSimpleName().toString(), Set.of());
-        if (Surveyor.isStatic(field) && !isOwn(owner)) noteImport(owner, tree);
+        if (CallGraph.isStatic(field) && !isOwn(owner)) noteImport(owner, tree);
         // A field that holds a lambda or a comparator is read in order to be called.
         TypeElement type = classOf(field.asType());
         boolean isFunction = type != null && program.elements.isFunctionalInterface(type);
@@ -204,7 +204,7 @@ final class Usage extends TreePathScanner<Void, Void> {
 
     private void call(ExecutableElement method, ExpressionTree receiver, Tree where) {
         if (!(method.getEnclosingElement() instanceof TypeElement owner)) return;
-        boolean isFixed = Surveyor.isStatic(method) || method.getKind() == ElementKind.CONSTRUCTOR;
+        boolean isFixed = CallGraph.isStatic(method) || method.getKind() == ElementKind.CONSTRUCTOR;
         TypeElement receiverClass = receiver == null || isFixed ? null : classOf(receiver);
         if (receiverClass == null) receiverClass = owner;
         boolean isSuper = receiver != null && receiver.toString().matches("(\\w+\\.)?super");
@@ -234,7 +234,7 @@ final class Usage extends TreePathScanner<Void, Void> {
 
     private void callLibrary(ExecutableElement method, TypeElement owner, TypeElement receiver, boolean isFixed,
         Tree where) {
-        String name = Surveyor.nameOf(method);
+        String name = CallGraph.nameOf(method);
         Set<String> names = new LinkedHashSet<>();
         if (method.getKind() != ElementKind.CONSTRUCTOR) {
             names.addAll(List.of(name, "." + name));

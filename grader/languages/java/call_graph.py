@@ -1,20 +1,20 @@
-"""Ask the compiler what each method uses and calls. `worker/Surveyor.java` does the reading."""
+"""Ask the compiler what each method uses and calls. `worker/CallGraph.java` does the reading."""
 
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from grader.languages.base import Binding, Program
+from grader.languages.call_graph import CallGraph
 from grader.languages.java.compact import with_its_class
 from grader.languages.java.compiler import Compiler
 from grader.languages.java.wire import Settings
-from grader.languages.survey import Survey
 from grader.model.submission import SourceFile
 
 
-def survey(
+def call_graph(
     compiler: Compiler, program: Program, bindings: Mapping[str, Binding], template: Sequence[SourceFile]
-) -> Survey | None:
+) -> CallGraph | None:
     settings: Settings = program.settings
     sources, provided = program.compiled_from
     members = {
@@ -26,7 +26,9 @@ def survey(
         f"Template{number}.java": with_its_class(file, compiler.toolchain.jdk.major).text
         for number, file in enumerate(template)
     }
-    found = compiler.study({"sources": sources, "provided": provided, "template": stubs, "survey": members}).survey
+    found = compiler.study(
+        {"sources": sources, "provided": provided, "template": stubs, "call_graph": members}
+    ).call_graph
     if found is None:
         return None
-    return Survey([replace(routine, file=settings.paths[routine.file]) for routine in found.routines], found.entries)
+    return CallGraph([replace(routine, file=settings.paths[routine.file]) for routine in found.routines], found.entries)

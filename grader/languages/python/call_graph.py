@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from grader.languages.base import Binding, Program
+from grader.languages.call_graph import CallGraph, Link, Routine, Use
 from grader.languages.python import wire
 from grader.languages.python.flow import (
     BUILT_IN_METHODS,
@@ -30,7 +31,6 @@ from grader.languages.python.operators import special_methods
 from grader.languages.python.placeholders import bodies_in, work_in
 from grader.languages.python.scopes import Comprehension, Function, Scope, Scopes, has_receiver, parameters
 from grader.languages.python.syntax import parsed
-from grader.languages.survey import Link, Routine, Survey, Use
 from grader.model.interface import Interface, Member
 from grader.model.submission import SourceFile
 from grader.model.types import Type
@@ -42,16 +42,16 @@ _ONLY_LOOK = {
 _FOR_TYPES_ONLY = ("typing", "__future__")
 
 
-def survey(
+def call_graph(
     program: Program, interface: Interface, bindings: Mapping[str, Binding], template: Sequence[SourceFile]
-) -> Survey | None:
+) -> CallGraph | None:
     try:
-        return _Surveyor(program.settings, interface, bindings, template).survey()
+        return _GraphBuilder(program.settings, interface, bindings, template).build()
     except (RecursionError, TooInvolved):
         return None
 
 
-class _Surveyor:
+class _GraphBuilder:
     def __init__(
         self,
         settings: wire.Settings,
@@ -72,7 +72,7 @@ class _Surveyor:
         own = [scope for scope in scopes.opened_by.values() if scope.is_function and not scope.provided]
         self._numbers = {function: number for number, function in enumerate(own)}
 
-    def survey(self) -> Survey:
+    def build(self) -> CallGraph:
         self._give_declared_types()
         self._flow.solve()
         state = GlobalState(self._flow)
@@ -81,7 +81,7 @@ class _Surveyor:
             nodes[scope.runner].append(node)
         routines = [self._routine(function, nodes[function], state) for function in self._numbers]
         entries = {member.key: list(self._entries(member, name, routines)) for member, name in self._usable}
-        return Survey(routines, entries)
+        return CallGraph(routines, entries)
 
     def _owner(self, declared: str) -> Scope | None:
         home = self._homes.get(declared)

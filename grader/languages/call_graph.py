@@ -25,7 +25,7 @@ class Link(Struct, frozen=True):
     """A call of the student's own code."""
 
     callee: int
-    """An index into `Survey.routines`."""
+    """An index into `CallGraph.routines`."""
     line: int
     certain: bool = True
 
@@ -43,7 +43,7 @@ class Routine(Struct, frozen=True):
     """What its body is: filler, the template's, a mere call of another routine, real work, or what did not compile."""
 
 
-class Survey(Struct, frozen=True):
+class CallGraph(Struct, frozen=True):
     routines: list[Routine]
     entries: dict[str, list[int]]
     """By the key of each usable member, the routines that a call of it starts in. A generated member has none."""

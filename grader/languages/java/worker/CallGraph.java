@@ -22,22 +22,22 @@ import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
 
 /**
- * Makes the Survey of grader/languages/survey.py. It reads the trees after javac has resolved every name, so an import,
+ * Makes the CallGraph of grader/languages/call_graph.py. It reads the trees after javac has resolved every name, so an import,
  * an overload or a namesake of a library method cannot mislead it. This class finds the routines, and Usage reads each.
  */
-final class Surveyor {
+final class CallGraph {
     final Trees trees;
     final Types types;
     final Elements elements;
     /** The student's classes, by their binary names. */
     final Map<String, TypeElement> classes = new LinkedHashMap<>();
-    /** Each method with a body and each field with an initialiser, with its place in the survey. */
+    /** Each method with a body and each field with an initialiser, with its place in the call graph. */
     final Map<Element, Integer> numbers = new LinkedHashMap<>();
     final Set<Element> changedStatics;
     private final List<TreePath> routines = new ArrayList<>();
 
     /** The task must have analysed the student's files. */
-    Surveyor(JavacTask task, List<CompilationUnitTree> units) {
+    CallGraph(JavacTask task, List<CompilationUnitTree> units) {
         trees = Trees.instance(task);
         types = task.getTypes();
         elements = task.getElements();
@@ -70,7 +70,7 @@ final class Surveyor {
     }
 
     /** `members` gives, for each key, the binary name of a class, the name of a member and its identity. */
-    Map<String, Object> survey(Map<String, Object> members, Placeholders placeholders) {
+    Map<String, Object> describe(Map<String, Object> members, Placeholders placeholders) {
         List<Object> described = new ArrayList<>();
         for (TreePath path : routines) described.add(describe(path, placeholders));
         Map<String, Object> entries = new LinkedHashMap<>();
