@@ -174,6 +174,17 @@ class Language(ABC):
     @abstractmethod
     def mutations(self, file: SourceFile) -> Mutations: ...
 
+    @abstractmethod
+    def enforce_assertions(self, program: Program) -> None:
+        """Have this program's worker run its `assert` statements, which in a solution are preconditions."""
+
+    @abstractmethod
+    def with_sets_reversed(self, file: SourceFile) -> SourceFile:
+        """The same code on the same lines, but it meets the elements of hash-ordered collections in another order.
+
+        A file that has none comes back as it is. The file must compile.
+        """
+
     @staticmethod
     def objection(member: Member) -> str | None:
         """Why nobody could write this member in the language, if that is so."""

@@ -34,6 +34,7 @@ class Compiled(Struct):
     mutations: Mutations | None = None
     structure: Structure | None = None
     in_library: bool = False
+    rewritten: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ class Compiler:
 
     def mutations(self, text: str) -> Mutations:
         return self._answer(msgspec.json.encode({"mutate": text})).mutations or Mutations([], [])
+
+    def with_sets_reversed(self, text: str) -> str:
+        return self._answer(msgspec.json.encode({"reverse": text})).rewritten or text
 
     def _answer(self, request: bytes) -> Compiled:
         try:

@@ -64,6 +64,13 @@ class Java(Language):
     def mutations(self, file: SourceFile) -> Mutations:
         return self._compiler.mutations(file.text)
 
+    def enforce_assertions(self, program: Program) -> None:
+        program.settings.assertions = True
+
+    def with_sets_reversed(self, file: SourceFile) -> SourceFile:
+        text = self._compiler.with_sets_reversed(file.text)
+        return file if text == file.text else SourceFile(file.path, text)
+
     @staticmethod
     def objection(member: Member) -> str | None:
         return binding.objection(member)

@@ -20,6 +20,7 @@ class Settings(Struct):
     starts_threads: bool = False
     touches_jvm: bool = False
     """It may change state that a new class loader does not renew."""
+    assertions: bool = False
 
 
 class FoundType(Struct):

@@ -38,6 +38,14 @@ class Python(Language):
 
         return mutations(file)
 
+    def enforce_assertions(self, program: Program) -> None:
+        """They always run."""
+
+    def with_sets_reversed(self, file: SourceFile) -> SourceFile:
+        from grader.languages.python.sets import with_sets_reversed
+
+        return with_sets_reversed(file)
+
     def bind(self, member: Member, description: wire.Description, program: Program, interface: Interface) -> Binding:
         return binding.bind(member, description)
 

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from grader.languages.base import Mutations
+from grader.languages.python.syntax import Offsets
 from grader.model.submission import SourceFile
 
 _COMPARISONS = {"<": ("<=", ">="), "<=": ("<", ">"), ">": (">=", "<="), ">=": (">", "<"), "==": ("!=",), "!=": ("==",)}
@@ -33,16 +34,7 @@ def mutations(file: SourceFile) -> Mutations:
 
 class _Mutator:
     def __init__(self, text: str) -> None:
-        self._text, self._lines = text, text.split("\n")
-
-    def _offset(self, line: int, column: int) -> int:
-        """The parser counts columns in bytes."""
-        return sum(len(before) + 1 for before in self._lines[: line - 1]) + len(
-            self._lines[line - 1].encode()[:column].decode()
-        )
-
-    def _span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
-        return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+        self._text, self._span = text, Offsets(text).span
 
     def _source(self, node: ast.expr) -> str:
         return self._text[slice(*self._span(node))]
@@ -51,6 +43,8 @@ class _Mutator:
         is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         # Places inside an f-string are not reliable before Python 3.12, and an audit must not depend on the version.
         if is_docstring or isinstance(node, ast.JoinedStr):
+            return
+        if isinstance(node, ast.Assert):  # A precondition is not the student's job.
             return
         talks = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "input")
         wording = wording or talks or isinstance(node, ast.Raise)

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import itertools
 import re
 import warnings
 
@@ -16,6 +17,20 @@ def parsed(text: str) -> ast.Module | None:
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+class Offsets:
+    """Where the nodes of a tree lie in its text. The parser counts columns in bytes."""
+
+    def __init__(self, text: str) -> None:
+        self._lines = text.split("\n")
+        self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self._lines)]
+
+    def _offset(self, line: int, column: int) -> int:
+        return self._starts[line - 1] + len(self._lines[line - 1].encode()[:column].decode())
+
+    def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+        return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno or 0, node.end_col_offset or 0)
 
 
 def first_error(text: str, offset: int = 0) -> CompileError | None:

@@ -82,6 +82,11 @@ public final class Compiler {
                 new Mutator(task.parse().iterator().next(), Trees.instance(task).getSourcePositions(), text);
             return Json.object("mutations", Json.object("edits", found.mutations, "extents", found.extents));
         }
+        if (request.get("reverse") instanceof String text) {
+            JavacTask task = task(List.of(new Source("Reference.java", text)));
+            Reverser reverser = new Reverser(task.parse().iterator().next(), Trees.instance(task).getSourcePositions());
+            return Json.object("rewritten", errors.isEmpty() ? reverser.rewrite(text) : text);
+        }
         List<Source> provided = sources(request.get("provided"));
         List<Source> own = sources(request.get("sources"));
         List<Object> statements = new ArrayList<>();

@@ -15,7 +15,7 @@ final class Messages {
     /** The code, and what to do with it. Its settings are those of grader/languages/java/wire.py. */
     record Load(Map<String, Object> code, Map<String, Object> paths, Map<String, Object> binaryNames,
         List<Object> mainClasses, List<Object> statements, boolean startsThreads, boolean touchesJvm,
-        List<Object> classes, Map<String, Object> twins, long outputLimit) {}
+        boolean assertions, List<Object> classes, Map<String, Object> twins, long outputLimit) {}
 
     record Target(String owner, String name, boolean isField, boolean isVoid, String identity) {}
 
@@ -47,7 +47,8 @@ final class Messages {
         Map<String, Object> own = Json.map(message.get("settings"));
         return new Load(Json.map(own.get("code")), Json.map(own.get("paths")), Json.map(own.get("binary_names")),
             list(own, "main_classes"), list(own, "statements"), flag(own, "starts_threads"), flag(own, "touches_jvm"),
-            list(message, "classes"), Json.map(message.get("twins")), (Long) message.get("output_limit"));
+            flag(own, "assertions"), list(message, "classes"), Json.map(message.get("twins")),
+            (Long) message.get("output_limit"));
     }
 
     static Object request(Map<String, Object> message) {

@@ -71,6 +71,7 @@ final class Mutator extends TreeScanner<Void, Void> {
             extents.add(List.of(unit.getLineMap().getLineNumber(start(tree)),
                 unit.getLineMap().getLineNumber(end(tree))));
         }
+        if (tree instanceof AssertTree) return null; // A precondition is not the student's job.
         boolean outerWording = inWording;
         inWording |= tree instanceof ThrowTree
             || (tree instanceof MethodInvocationTree call && call.getMethodSelect().toString().contains("System.out."));

@@ -16,6 +16,7 @@ final class Program extends ClassLoader {
     Program(Messages.Load load) {
         super(Program.class.getClassLoader());
         this.load = load;
+        if (load.assertions()) setDefaultAssertionStatus(true);
     }
 
     @Override
