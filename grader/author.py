@@ -3,7 +3,8 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.checks.declarations import check, mistake, probe
+from grader.checks.answers import any_order, same_type
+from grader.checks.declarations import calls_for, check, inputs_for, made, mistake, probe
 from grader.checks.verdicts import Attempt, assume, attempt, expect, fail, raises, review, skip
 from grader.model.values import Constant, Value
 from grader.proxies.run import Called, Printed, Run, Typed
@@ -20,17 +21,22 @@ __all__ = [
     "Typed",
     "Value",
     "Watched",
+    "any_order",
     "assume",
     "attempt",
+    "calls_for",
     "check",
     "example",
     "expect",
     "fail",
     "given",
+    "inputs_for",
+    "made",
     "mistake",
     "probe",
     "raises",
     "review",
+    "same_type",
     "skip",
     "st",
 ]

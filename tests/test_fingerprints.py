@@ -3,10 +3,11 @@
 import pytest
 from support import edit, lab, write
 
+from grader.answers.update import Request, update_cases
 from grader.assignment.load import load_assignment
 from grader.checks.cases import out_of_date
-from grader.checks.inputs import redraw
 from grader.checks.suite import load_suite
+from grader.report.terminal import progress
 
 FILES = {
     "checks.py": '''from pathlib import Path
@@ -60,6 +61,6 @@ def it(student, words, n):
 def test_a_change(old, new, is_stale, tmp_path):
     write(lab(tmp_path, 'functions = ["f(words, n)"]', "", {"python/lab.py": ""}), FILES)
     before = load_assignment(tmp_path)
-    redraw(load_suite(before), before, 0, everything=False)
+    update_cases(before, Request(), progress)
     after = load_assignment(write(tmp_path, edit(FILES, old, new)))
     assert out_of_date(load_suite(after), after) == (["it"] if is_stale else [])

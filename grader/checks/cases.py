@@ -5,21 +5,25 @@ import json
 import msgspec
 from msgspec import Struct
 
-from grader.checks.fingerprint import still_matches
+from grader.checks.answers import ANSWERS
+from grader.checks.fingerprint import solution_digest, still_matches
 from grader.checks.suite import Suite
 from grader.model.calls import Json
 from grader.model.errors import InputError
 from grader.model.spec import Assignment
 from grader.protocol.codec import compact
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds the solution's answers. A file without any is still written as format 1."""
 Case = dict[str, Json]
-"""A check's arguments by name, as plain data."""
+"""A check's arguments by name, as plain data, and under `ANSWERS` what the solution did with them."""
 
 
 class Saved(Struct):
     drawn_from: str
     cases: list[Case]
+    solved_by: str = ""
+    """If the solution had a part in the cases, a digest of it."""
 
 
 class _File(Struct):
@@ -45,11 +49,12 @@ def read_cases(assignment: Assignment) -> dict[str, Saved]:
 
 
 def cases_for(suite: Suite, assignment: Assignment) -> dict[str, list[Case]]:
-    """Each check's cases. A check without `@given` has the one empty case."""
+    """Each check's cases. A check without inputs has one."""
     saved, cases = read_cases(assignment), {}
     for name, check in suite.checks.items():
-        cases[name] = (saved[name].cases if name in saved else []) if check.strategies else [{}]
-        if not cases[name] or any(case.keys() != check.strategies.keys() for case in cases[name]):
+        has_saved = name in saved and (check.draws or saved[name].solved_by)
+        cases[name] = saved[name].cases if has_saved else [] if check.draws else [{}]
+        if not cases[name] or any(case.keys() - {ANSWERS} != set(check.parameters) for case in cases[name]):
             raise InputError(f"{check.where}: {name} has no saved cases that fit it. {redraw_advice(assignment)}")
     return cases
 
@@ -57,21 +62,33 @@ def cases_for(suite: Suite, assignment: Assignment) -> dict[str, list[Case]]:
 def format_cases(checks: dict[str, Saved]) -> str:
     """One case a line, so that a redraw gives a readable diff."""
     blocks = [
-        f'{json.dumps(name)}: {{"drawn_from": "{saved.drawn_from}", "cases": [\n'
+        f'{json.dumps(name)}: {{"drawn_from": "{saved.drawn_from}", '
+        + (f'"solved_by": "{saved.solved_by}", ' if saved.solved_by else "")
+        + '"cases": [\n'
         + ",\n".join(map(compact, saved.cases))
         + "\n]}"
         for name, saved in checks.items()
     ]
-    return f'{{"format": {FORMAT}, "checks": {{\n' + ",\n".join(blocks) + "\n}}\n"
+    version = FORMAT if any(saved.solved_by for saved in checks.values()) else 1
+    return f'{{"format": {version}, "checks": {{\n' + ",\n".join(blocks) + "\n}}\n"
+
+
+def undrawn(suite: Suite, assignment: Assignment, saved: dict[str, Saved]) -> list[str]:
+    """The checks whose inputs are missing, or were drawn from other code."""
+    return [
+        name
+        for name, check in suite.checks.items()
+        if check.draws
+        and (name not in saved or not still_matches(saved[name].drawn_from, check, suite, assignment.folder))
+    ]
 
 
 def out_of_date(suite: Suite, assignment: Assignment) -> list[str]:
-    """The checks whose saved cases are missing, left over, or drawn from other code."""
+    """The checks whose saved cases are missing, left over, drawn from other code, or answered by another solution."""
     saved = read_cases(assignment)
-    drawing = {name: check for name, check in suite.checks.items() if check.strategies}
-    stale = [
-        name
-        for name, check in drawing.items()
-        if name not in saved or not still_matches(saved[name].drawn_from, check, suite, assignment.folder)
-    ]
-    return stale + [name for name in saved if name not in drawing]
+    stale = undrawn(suite, assignment, saved)
+    for name, each in saved.items():
+        is_left_over = name not in suite.checks or not (suite.checks[name].draws or each.solved_by)
+        if is_left_over or (each.solved_by and each.solved_by != solution_digest(assignment)):
+            stale.append(name)
+    return list(dict.fromkeys(stale))

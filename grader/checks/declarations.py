@@ -3,9 +3,13 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from grader.model.values import EnumConstant, New
+
 T = TypeVar("T")
+_ABOUT = "propgrade_about"
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,16 @@ class Declared:
 
 
 @dataclass(frozen=True)
+class About:
+    """The member for which the grader is to choose a check's inputs."""
+
+    key: str
+    is_sequence: bool
+    strategies: dict[str, Any]
+    """For the parameters that the author would rather draw."""
+
+
+@dataclass(frozen=True)
 class Check(Declared):
     item: str
     hint: str
@@ -37,6 +51,19 @@ class Check(Declared):
     fresh_state: bool
     strategies: dict[str, Any]
     examples: tuple[dict[str, Any], ...]
+    about: About | None = None
+
+    def __call__(self, student: Any, /, *arguments: Any, **keywords: Any) -> None:
+        """One check can do what another does, on inputs of its own."""
+        self.function(student, *arguments, **keywords)
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.function).parameters)[1:]
+
+    @property
+    def draws(self) -> bool:
+        return bool(self.strategies or self.about)
 
     @property
     def title(self) -> str:
@@ -81,9 +108,43 @@ def check(
 
     def describe(test: Callable[..., None]) -> Check:
         function, strategies, examples = _unwrap_hypothesis(test)
-        return Check(function, item, hint, share, cases, chance, hidden, fresh_state, strategies, examples)
+        about = getattr(test, _ABOUT, None)
+        return Check(function, item, hint, share, cases, chance, hidden, fresh_state, strategies, examples, about)
 
     return describe
+
+
+def inputs_for(member: str, /, **strategies: Any) -> Callable[[T], T]:
+    """In place of `@given`: the grader chooses arguments for a function, such as "find" or "Text.vowels".
+
+    The check's parameters stand for the function's, in their order. One that is named here is drawn from its strategy.
+    """
+    return _marker(About(member, False, strategies))
+
+
+def calls_for(member: str, /) -> Callable[[T], T]:
+    """In place of `@given`: the grader chooses sequences of calls that try a member, such as "Account.withdraw".
+
+    The check takes one parameter, for `student.play`.
+    """
+    return _marker(About(member, True, {}))
+
+
+def _marker(about: About) -> Callable[[T], T]:
+    if not isinstance(about.key, str):
+        raise TypeError('Name the member in quotes, as in @inputs_for("find")')
+
+    def mark(test: T) -> T:
+        setattr(test, _ABOUT, about)
+        return test
+
+    return mark
+
+
+def made(name: str, /, *arguments: Any) -> Any:
+    """One of the student's objects as an input: `made("Card", 12, 3)`, or the constant `made("Size.SMALL")`."""
+    owner, dot, constant = name.partition(".")
+    return EnumConstant(owner, constant) if dot else New(name, arguments)
 
 
 def _unwrap_hypothesis(test: Any) -> tuple[Callable[..., None], dict[str, Any], tuple[dict[str, Any], ...]]:
@@ -91,18 +152,26 @@ def _unwrap_hypothesis(test: Any) -> tuple[Callable[..., None], dict[str, Any], 
     function = test.hypothesis.inner_test if hasattr(test, "hypothesis") else test
     strategies = dict(test.hypothesis._given_kwargs) if hasattr(test, "hypothesis") else {}
     parameters = list(inspect.signature(function).parameters)
-    if not parameters or set(parameters[1:]) != set(strategies):
+    names = parameters[1:]
+    if about := getattr(test, _ABOUT, None):
+        if strategies:
+            raise TypeError(f"{function.__name__} has @given too. Name its strategies in @inputs_for instead")
+        if not parameters or (about.is_sequence and len(names) != 1):
+            raise TypeError(f"{function.__name__} must take the student first, then its inputs")
+        for name in about.strategies.keys() - names:
+            raise TypeError(f'{function.__name__} has no parameter "{name}"')
+    elif not parameters or set(names) != set(strategies):
         raise TypeError(
             f"{function.__name__} must take the student first, then one parameter for each strategy in @given"
         )
-    names = parameters[1:]
     examples = tuple(
         example.kwargs or dict(zip(names, example.args, strict=False))
         for example in reversed(getattr(test, "hypothesis_explicit_examples", ()))
     )
     if any(set(example) != set(names) for example in examples):
         raise TypeError(f"every @example of {function.__name__} must give {', '.join(names)}")
-    return function, {name: strategies[name] for name in names}, tuple({n: e[n] for n in names} for e in examples)
+    in_order = {name: strategies[name] for name in names if name in strategies}
+    return function, in_order, tuple({name: example[name] for name in names} for example in examples)
 
 
 def mistake(id: str, *items: str, hint: str) -> Callable[[Callable[..., bool]], NamedMistake]:

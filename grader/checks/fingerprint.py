@@ -11,9 +11,13 @@ import inspect
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
+import msgspec
+
 from grader.assignment.files import files_of
+from grader.assignment.variants import source_files
 from grader.checks.declarations import Check
 from grader.checks.suite import Suite
+from grader.model.spec import Assignment
 from grader.storage import digest
 
 _MARK = "2:"
@@ -37,6 +41,14 @@ def fingerprint(check: Check, suite: Suite, folder: Path) -> str:
         for name in sorted(_names(user)):
             reached += [giver for giver in givers.get(name, []) if giver not in reached]
     return _MARK + digest([str(check.cases), *map(_dump, reached), *_named_files(reached, folder)])[:16]
+
+
+def solution_digest(assignment: Assignment) -> str:
+    """Of all that the solution's answers, and the inputs that were chosen with its help, come from."""
+    texts = [
+        file.text for language in assignment.provided for file in source_files(assignment.folder / language, language)
+    ]
+    return digest([*texts, msgspec.json.encode(assignment.interface)])[:16]
 
 
 def _statements(file: Path) -> list[ast.stmt]:

@@ -4,6 +4,7 @@ import random
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
@@ -13,14 +14,11 @@ from hypothesis.database import ExampleDatabase, InMemoryExampleDatabase
 from hypothesis.errors import HypothesisException
 
 from grader.cache import cache_folder
-from grader.checks.cases import Case, Saved, format_cases, out_of_date, read_cases
+from grader.checks.cases import Case
 from grader.checks.declarations import Check
-from grader.checks.fingerprint import fingerprint
-from grader.checks.suite import Suite, blame
+from grader.checks.suite import blame
 from grader.model.errors import InputError
-from grader.model.spec import Assignment
 from grader.protocol.codec import compact, encode_plain
-from grader.storage import write_atomically
 
 SEARCH_TRIES = 300
 _ENTROPY_BYTES = 2048
@@ -74,41 +72,33 @@ def _test(
     return test
 
 
-def draw(check: Check, seed_value: int) -> list[Case]:
-    """Up to `check.cases` distinct inputs, the smallest first."""
+def draw(check: Check, seed_value: int, count: int) -> list[Case]:
+    """Up to `count` distinct inputs from the check's strategies, the smallest first."""
     drawn: dict[str, Case] = {}
 
     def keep(case: Case) -> None:
-        if len(drawn) >= check.cases:
+        if len(drawn) >= count:
             raise OutOfBudget
         drawn[compact(case)] = case
 
     with _own_home(), suppress(OutOfBudget):
-        _test(check, keep, [Phase.generate], 4 * check.cases + 1, seed_value)()
+        _test(check, keep, [Phase.generate], 4 * count + 1, seed_value)()
     return [drawn[text] for text in sorted(drawn, key=len)]
 
 
-def redraw(suite: Suite, assignment: Assignment, seed_value: int, everything: bool) -> dict[str, int]:
-    """Write `cases.json`, and say how many cases each redrawn check has. The others keep theirs."""
-    saved = {} if everything else read_cases(assignment)
-    stale = list(suite.checks) if everything else out_of_date(suite, assignment)
-    checks = {name: check for name, check in suite.checks.items() if check.strategies}
-    for name in checks.keys() & stale:
-        check = checks[name]
-        try:
-            examples = [{key: encode_plain(value) for key, value in example.items()} for example in check.examples]
-            cases = {compact(case): case for case in examples + draw(check, seed_value)}
-        except (HypothesisException, TypeError) as error:
-            raise InputError(f"{check.where}: The inputs of {name} cannot be drawn: {error}") from None
-        except Exception as error:
-            raise InputError(blame(error, assignment.folder)) from None
-        saved[name] = Saved("", [cases[text] for text in sorted(cases, key=len)])
-    # Cases that are kept get today's kind of fingerprint too, since it notices more changes than the first kind.
-    stamped = {
-        name: Saved(fingerprint(check, suite, assignment.folder), saved[name].cases) for name, check in checks.items()
-    }
-    write_atomically(assignment.folder / "cases.json", format_cases(stamped))
-    return {name: len(saved[name].cases) for name in checks if name in stale}
+def examples_of(check: Check) -> list[Case]:
+    return [{name: encode_plain(value) for name, value in example.items()} for example in check.examples]
+
+
+@contextmanager
+def drawing(check: Check, folder: Path) -> Iterator[None]:
+    """Turn whatever goes wrong with a check's strategies or examples into a message for its author."""
+    try:
+        yield
+    except (HypothesisException, TypeError) as error:
+        raise InputError(f"{check.where}: The inputs of {check.name} cannot be drawn: {error}") from None
+    except Exception as error:
+        raise InputError(blame(error, folder)) from None
 
 
 def shrink(check: Check, fails: Callable[[Case], bool]) -> None:

@@ -7,6 +7,7 @@ import importlib.util
 import sys
 import traceback
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -16,9 +17,10 @@ from grader.assignment.toml import TomlFile, key
 from grader.checks.declarations import Check, Declared, NamedMistake, Probe
 from grader.checks.outside import watch_reads
 from grader.model.errors import CannotPass, GraderError, InputError
+from grader.model.interface import Interface
 from grader.model.spec import Assignment
 from grader.model.values import Value
-from grader.model.wording import no_such_item
+from grader.model.wording import nearest, no_such_item
 
 _PACKAGE_PREFIX = "propgrade_assignment_"
 
@@ -30,6 +32,12 @@ class Suite:
     probes: dict[str, Probe[Any]]
     twins: dict[str, type[Value]]
     files: tuple[Path, ...]
+
+    @cached_property
+    def may_compare(self) -> bool:
+        """Whether any check might compare with the solution. Running it tells for certain."""
+        nodes = (node for file in self.files for node in ast.walk(ast.parse(file.read_bytes())))
+        return any(isinstance(node, ast.Attribute) and node.attr == "comparing" for node in nodes)
 
 
 def blame(error: BaseException, folder: Path) -> str:
@@ -113,8 +121,8 @@ def _what_it_lacks(check: ast.FunctionDef) -> str | None:
     local = {name.id for name in names if isinstance(name.ctx, ast.Store)} | {part.arg for part in check.args.args}
     # Any name from outside may be expect, or a helper that calls it.
     uses_outside_name = not {name.id for name in names} <= local | set(dir(builtins))
-    fails_a_run = any(isinstance(part, ast.Attribute) and part.attr == "fail" for part in parts)
-    if not (uses_outside_name or fails_a_run or any(isinstance(part, ast.Assert | ast.Raise) for part in parts)):
+    has_a_verdict = any(isinstance(part, ast.Attribute) and part.attr in ("fail", "comparing") for part in parts)
+    if not (uses_outside_name or has_a_verdict or any(isinstance(part, ast.Assert | ast.Raise) for part in parts)):
         return "it never looks at a result. Compare one with expect(actual, expected)."
     return None
 
@@ -127,6 +135,8 @@ def _check_fit(suite: Suite, assignment: Assignment) -> None:
             raise InputError(f"{declared.where}: {no_such_item(item, items)}")
         if not declared.doc:
             raise InputError(f"{declared.where}: {declared.name} needs a docstring. Students see it as the title.")
+    for check in suite.checks.values():
+        _check_subject(check, assignment.interface)
     ids = [mistake.id for mistake in suite.mistakes]
     for index, mistake in enumerate(suite.mistakes):
         if mistake.id in ids[:index]:
@@ -139,3 +149,18 @@ def _check_fit(suite: Suite, assignment: Assignment) -> None:
     for name in suite.twins.keys() - provided:
         message = f"The Value class {name} needs a [classes.{name}] table with provided = true."
         raise InputError(f"{assignment.folder / 'checks.py'}: {message}")
+
+
+def _check_subject(check: Check, interface: Interface) -> None:
+    if check.about is None:
+        return
+    name, member = check.about.key, interface.members.get(check.about.key)
+    if member is None:
+        problem = f'assignment.toml declares no "{name}". {nearest(name, interface.members)}'
+    elif check.about.is_sequence and member.static:
+        problem = f"{name} needs no object, so use @inputs_for."
+    elif not check.about.is_sequence and len(check.parameters) > len(member.parameters):
+        problem = f"{check.name} takes more inputs than {name} has parameters."
+    else:
+        return
+    raise InputError(f"{check.where}: {problem}")

@@ -15,19 +15,16 @@ def cases(
     portable: options.Portable = False,
 ) -> None:
     """Draw the saved cases that are missing or out of date, and try them on the solution. That can change scores."""
+    from grader.answers.update import Request, update_cases
     from grader.assignment.load import load_assignment
-    from grader.checks.inputs import redraw
-    from grader.checks.suite import load_suite
     from grader.grading.rehearsal import refuse_unusable_types, rehearse
     from grader.report.rehearsal import show_rehearsal
+    from grader.report.terminal import progress
+    from grader.report.update import show_update
 
     loaded = load_assignment(assignment)
     refuse_unusable_types(loaded)
-    counts = redraw(load_suite(loaded), loaded, seed, everything)
-    for name, count in counts.items():
-        print(f"{count:6}  {name}")
-    path = loaded.folder / "cases.json"
-    print(f"Drew {sum(counts.values()):,} cases into {path}." if counts else f"{path} is up to date; --all redraws it.")
+    show_update(update_cases(loaded, Request(seed, everything, portable), progress), loaded.folder)
     show_rehearsal(rehearse(load_assignment(assignment), portable))
 
 

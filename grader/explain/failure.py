@@ -19,6 +19,7 @@ from grader.model.calls import Call, essential
 from grader.model.interface import Member
 from grader.model.result import Failure
 from grader.model.values import Thrown
+from grader.session.connection import Connection
 
 
 def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcome) -> Failure:
@@ -37,12 +38,15 @@ def explain(runner: Runner, check: Check, cases: Sequence[Case], outcome: Outcom
     return _failure(runner, check, smallest(runner, check, cases, outcome))
 
 
+def spelling_of(connection: Connection) -> Spelling:
+    interface = connection.assignment.interface
+    return Spelling(connection.language, interface, connection.program, connection.bindings, connection.class_names)
+
+
 def _failure(runner: Runner, check: Check, outcome: Outcome) -> Failure:
     reason, connection = outcome.reason, runner.connection
     assert isinstance(reason, Failed)
-    interface = connection.assignment.interface
-    spelling = Spelling(connection.language, interface, connection.program, connection.bindings, connection.class_names)
-    told = describe(reason, () if reason.transcript else outcome.calls, spelling)
+    told = describe(reason, () if reason.transcript else outcome.calls, spelling_of(connection))
     tested = _tested(check, reason, outcome.calls)
     binding = connection.bindings.get(reason.cause or (tested.key if tested else ""))
     defined = binding.location if binding and not reason.transcript else None

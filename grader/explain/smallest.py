@@ -7,6 +7,7 @@ from functools import partial
 import hypothesis
 from msgspec.json import encode
 
+from grader.checks.answers import ANSWERS
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.checks.inputs import OutOfBudget, shrink
@@ -36,7 +37,7 @@ def smallest(runner: Runner, check: Check, cases: Sequence[Case], first: Outcome
     if unbound or first.reason.mistake in COSTLY | _WHATEVER_THE_INPUT:
         return replace(first, calls=essential(first.calls))
     shrunk = None
-    if check.strategies:
+    if check.strategies and ANSWERS not in cases[first.index]:  # A new input would have no answers.
         search = partial(_shrunk, check=check, first=first)
         # The first failure all but identifies the fault, and students who share a fault share its search.
         seen = digest(part for call in first.calls for part in (call.step, gist(call.reply)))

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from typing import Any
 
 import msgspec
 
@@ -60,11 +61,12 @@ class Grader:
         cache: bool = True,
         portable: bool = False,
         coverage: Coverage = "",
+        cases: dict[str, list[dict[str, Any]]] | None = None,
     ) -> None:
         self.assignment = assignment
         self.languages, self._coverage = Languages(open_launcher(portable, WARM_MODULES)), coverage
         try:
-            self.plan = Plan(assignment, cache)
+            self.plan = Plan(assignment, cache, cases)
         except BaseException:
             self.close()
             raise
@@ -74,7 +76,7 @@ class Grader:
         self.languages.launcher.close()
 
     @contextmanager
-    def connected(self, submission: Submission) -> Iterator[tuple[Runner, Selection]]:
+    def connected(self, submission: Submission, assertions: bool = False) -> Iterator[tuple[Runner, Selection]]:
         """A runner for the submission's code. Raises Ungradable if there is none to run."""
         selection = select(submission, self.assignment, self.languages)
         if selection is None:
@@ -89,6 +91,8 @@ class Grader:
             mistakes = (broken.mistake,) if broken.mistake else ()
             cause = Failure(check="", title="", message=broken.error, location=where, mistakes=mistakes)
             raise Ungradable(_does_not_compile(broken), selection, cause)
+        if assertions:
+            selection.language.enforce_assertions(program)
         program.absent = absent_owners(selection, program, self.assignment.interface)
         connection = Connection(selection.language, program, self.assignment, self.plan.twins, self._coverage)
         with closing(connection):
@@ -213,7 +217,11 @@ def _explore(runner: Runner, verdicts: list[Verdict]) -> tuple[Finding, ...]:
     findings = []
     for verdict in verdicts:
         check = runner.plan.suite.checks[verdict.check.name]
-        if verdict.status == "passed" and check.strategies and (cases := draw(check, random.getrandbits(64))):
+        if (
+            verdict.status == "passed"
+            and check.strategies
+            and (cases := draw(check, random.getrandbits(64), check.cases))
+        ):
             outcome = runner.in_session(partial(run_cases, check=check, cases=cases))
             if outcome.status == "failed":
                 findings.append(Finding(check.item, explain(runner, check, cases, outcome)))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grader.grading.grader import Grader
 from grader.languages.base import Coverage
@@ -26,9 +26,12 @@ class Setup:
     cache: bool = True
     portable: bool = False
     coverage: Coverage = ""
+    cases: dict[str, list[dict[str, Any]]] | None = None
 
     def grader(self) -> Grader:
-        return Grader(self.assignment, cache=self.cache, portable=self.portable, coverage=self.coverage)
+        return Grader(
+            self.assignment, cache=self.cache, portable=self.portable, coverage=self.coverage, cases=self.cases
+        )
 
 
 def cores() -> int:

@@ -1,10 +1,13 @@
 """Run the author's code: one check over its cases, or one probe."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import msgspec
+
+from grader.checks.answers import ANSWERS, Answer, Sheet
 from grader.checks.cases import Case
-from grader.checks.declarations import Check, Probe
+from grader.checks.declarations import Check
 from grader.checks.verdicts import Failed, NoMoreItems, OverLimit, Skipped, Undecided
 from grader.judge.outcome import Outcome
 from grader.model.calls import Call
@@ -16,21 +19,26 @@ from grader.proxies.objects import Oversized
 from grader.proxies.student import Student
 from grader.session.session import Session
 
+BLAME_PROBES = {False: "blame in public checks", True: "blame in hidden checks"}
+"""By whether the check is hidden. No probe of an author's can have these names."""
 
-def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
-    """Run cases until one fails. A definite failure outranks a doubt, and a pass needs at least one answer."""
+
+def run_cases(session: Session, check: Check, cases: Sequence[Case], excusing: bool = True) -> Outcome:
+    """Run cases until one fails. A definite failure outranks a doubt, and a pass needs at least one answer.
+
+    Unless `excusing`, a difference from the solution fails the check even if it is another member's fault.
+    """
     from hypothesis.errors import UnsatisfiedAssumption  # The checks have loaded Hypothesis by now.
 
     student = Student(session)
     doubt = skipped = None
     observed = False
     for index, case in enumerate(cases):
-        if check.fresh_state:
-            session.start_afresh()
-        session.begin_case()
+        sheet = sheet_of(check, case)
+        sheet.blame_probe = BLAME_PROBES[check.hidden] if excusing else ""
         exchanges = session.exchanges
         try:
-            _run_case(student, session, check, case)
+            run_case(student, session, check, case, sheet)
         except Failed as failure:
             return Outcome("failed", failure, index, session.calls)
         except Undecided as undecided:
@@ -47,19 +55,27 @@ def run_cases(session: Session, check: Check, cases: Sequence[Case]) -> Outcome:
     raise GraderError(f"{check.where}: {check.name} observes nothing. Make it call the student's code.")
 
 
-def run_probe(session: Session, probe: Probe[Any]) -> Form | Exception:
+def run_probe(session: Session, learn: Callable[[Session], Any]) -> Form | Exception:
     """What it learned, or the verdict that stopped it."""
     session.begin_case()
     try:
-        return encode_plain(probe.function(Student(session)))
+        return encode_plain(learn(session))
     except (Failed, Undecided, Skipped) as verdict:
         return verdict
 
 
-def _run_case(student: Student, session: Session, check: Check, case: Case) -> None:
+def sheet_of(check: Check, case: Case) -> Sheet:
+    return Sheet(msgspec.convert(case.get(ANSWERS, []), list[Answer]), check.about.key if check.about else "")
+
+
+def run_case(student: Student, session: Session, check: Check, case: Case, sheet: Sheet) -> None:
     """Raises Failed for every exception that is the student's doing, and lets the author's own pass."""
+    if check.fresh_state:
+        session.start_afresh()
+    session.begin_case()
+    session.sheet = sheet
     try:
-        check.function(student, **{name: session.decoder.decode(form) for name, form in case.items()})
+        check.function(student, **{name: session.decoder.decode_saved(case[name]) for name in check.parameters})
     except AssertionError as error:
         failure = error if isinstance(error, Failed) else Failed(str(error) or "An assertion does not hold.")
         is_certain = failure.mistake or isinstance(failure.actual, Oversized | TooLarge | Thrown)

@@ -31,8 +31,11 @@ class _Summary(Struct):
 
 
 class Plan:
-    def __init__(self, assignment: Assignment, cache: bool) -> None:
+    def __init__(self, assignment: Assignment, cache: bool, cases: "dict[str, list[Case]] | None" = None) -> None:
+        """`cases` stand in for the saved ones while those are being chosen."""
         self.assignment = assignment
+        if cases is not None:
+            self.cases = cases
         key = digest([engine_digest(), assignment.digest, "plan"])
         if stored := cache and read_cached(key):
             summary = msgspec.json.decode(stored, type=_Summary)

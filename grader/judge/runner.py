@@ -93,9 +93,16 @@ class Runner:
         replay = self._replay(name)
         if replay.is_known:
             return Learned(replay.outcome, replay.reached or set())
-        from grader.judge.live import run_probe
+        from grader.judge.blame import find_culprits
+        from grader.judge.live import BLAME_PROBES, run_probe
+        from grader.proxies.student import Student
 
-        ask = partial(run_probe, probe=self.plan.suite.probes[name])
+        def learn(session: Session) -> object:
+            if name in BLAME_PROBES.values():
+                return find_culprits(session, self.plan, hidden=name == BLAME_PROBES[True])
+            return self.plan.suite.probes[name].function(Student(session))
+
+        ask = partial(run_probe, learn=learn)
         found, session = self._in_session(ask, replay.fetched, lambda found: not isinstance(found, Exception))
         if isinstance(found, Exception):
             return Learned(None, session.tape.reached, found)

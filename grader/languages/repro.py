@@ -94,12 +94,15 @@ class Dialect(ABC):
 
     def in_words(self, calls: Sequence[Call]) -> str:
         """A sentence for calls that are `Unwritable`."""
+        return f"What ran: {self.on_one_line(calls)}"
+
+    def on_one_line(self, calls: Sequence[Call]) -> str:
         self._in_words = True
         lines = [line.strip().rstrip(";") for line in self._preparation(calls, len(calls) - 1)]
         if calls[-1].action not in ABOUT_STRUCTURE:
             lines.append(self.expression(calls[-1]))
         shown = lines if len(lines) <= MAX_TOLD else [*lines[:2], "...", *lines[3 - MAX_TOLD :]]
-        return f"What ran: {'; '.join(cut(line, MAX_SHOWN) for line in shown)}"
+        return "; ".join(cut(line, MAX_SHOWN) for line in shown)
 
     def unwritable(self, description: str) -> str:
         """What to put for something that no program can write."""

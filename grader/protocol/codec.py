@@ -83,6 +83,7 @@ class _Object(msgspec.Struct):
 class Decoder:
     def __init__(self, twins: Twins, classes: frozenset[str] = frozenset()) -> None:
         self._twins, self._classes = twins, classes
+        self._is_saved = False
 
     def decode(self, form: Form, epoch: int = 0) -> Any:
         """Raises Malformed for anything that is no form."""
@@ -90,6 +91,14 @@ class Decoder:
             return self._value(form, epoch, 0)
         except (LookupError, TypeError, ValueError, ArithmeticError):
             raise Malformed from None
+
+    def decode_saved(self, form: Form) -> Any:
+        """A form from `cases.json`, which may also hold objects to construct, and the solution's objects by number."""
+        self._is_saved = True
+        try:
+            return self.decode(form)
+        finally:
+            self._is_saved = False
 
     def _value(self, form: Form, epoch: int, depth: int) -> Any:
         if type(form) is list:
@@ -107,6 +116,10 @@ class Decoder:
         if name in CONTAINER_FORMS:
             parts = self._values(contents, epoch, depth)
             return CONTAINER_FORMS[name](map(_hashable, parts) if name.endswith("set") else parts)
+        if self._is_saved and name in self._classes:
+            return New(name, tuple(self._values(contents, epoch, depth)))
+        if self._is_saved and name == "ref":
+            return Ref(contents, "", (), (), epoch)
         return self._stand_in(name, contents, epoch)
 
     def _values(self, forms: Form, epoch: int, depth: int) -> list[Any]:

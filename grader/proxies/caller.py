@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ from grader.model.wording import cut, nearest
 from grader.protocol import messages
 from grader.protocol.codec import Malformed, encode
 from grader.proxies.arguments import arranged
+from grader.proxies.blocks import Block
 from grader.proxies.conformance import as_declared, fits, in_words
 from grader.proxies.objects import Handle, Instance, Oversized
 from grader.sandbox.process import Stopped
@@ -42,6 +44,8 @@ class Caller:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.members = session.interface.members
+        self.block: Block | None = None
+        """The comparing block that the check is in, if any."""
         self._stand_ins: dict[Ref | EnumConstant, StandIn] = {}
         """One for each object, so that `is` means in a check what it means in the student's code."""
         self._lent: list[Lent] = []
@@ -64,6 +68,8 @@ class Caller:
 
     def invoke(self, member: Member, target: Target, given: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """Call a function, method or constructor."""
+        if self.block:
+            given = self.block.prepared(member, given, keywords)
         call = self._call_of(member, target, given, keywords)
         assert call.member
         if call.action == "new":
@@ -75,15 +81,19 @@ class Caller:
     ) -> tuple[Any, list[Any], messages.Observed]:
         """Call a function or method, and give its result, its arguments afterwards, and the whole reply."""
         call = self._call_of(member, target, given, keywords)
-        call.watched = True
         assert call.member
-        reply = self.perform(call, messages.Invoke(call.member.key, encode(target), *_forms(call), watch=True))
+        result, afterwards, reply = self.watched(call, messages.Invoke(call.member.key, encode(target), *_forms(call)))
+        return result, [self.wrap(value, call.gives.anything()) for value in afterwards], reply
+
+    def watched(self, call: Call, step: messages.Invoke) -> tuple[Any, list[Any], messages.Observed]:
+        """As `watch`, but the arguments have no stand-ins."""
+        call.watched = True
+        reply = self.perform(call, replace(step, watch=True))
         if not isinstance(reply, messages.Observed) or len(reply.arguments) != len(call.arguments):
             raise self.session.broke_down(call, "process-died")
         anything = call.gives.anything()
         afterwards = [self._decoded(call, form) for form in (*reply.arguments, *reply.keywords.values())]
-        arguments = [self.wrap(as_declared(value, anything), anything) for value in afterwards]
-        return self._checked(call, reply.value), arguments, reply
+        return self._checked(call, reply.value), [as_declared(value, anything) for value in afterwards], reply
 
     def read(self, member: Member, target: Target, checked: bool) -> Any:
         """A field's value. Unless `checked`, it may have any type."""
@@ -116,6 +126,9 @@ class Caller:
         self._items[iterator] += 1
 
     def result_of(self, call: Call, step: messages.Step) -> Any:
+        if block := self.block:
+            with self.own_business():
+                return block.result_of(call, step)
         reply = self.perform(call, step)
         if isinstance(reply, messages.Exhausted) and call.action == "next":
             call.exhausted = True
@@ -123,6 +136,20 @@ class Caller:
         if not isinstance(reply, messages.Returned):
             raise self.session.broke_down(call, "process-died")
         return self._checked(call, reply.value)
+
+    @contextmanager
+    def own_business(self) -> Iterator[None]:
+        """Calls that the check did not make itself, which a comparing block must not take for its next."""
+        block, self.block = self.block, None
+        try:
+            yield
+        finally:
+            self.block = block
+
+    def handle(self, ref: Ref) -> Handle:
+        """For iterating over an object or calling it, whatever its class."""
+        known = self._stand_ins.get(ref)
+        return known if isinstance(known, Handle) else Handle(self, ref, self.session.calls[-1].gives.anything())
 
     def perform(self, call: Call, step: messages.Step) -> messages.Reply:
         if call.action != "get":

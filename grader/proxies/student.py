@@ -1,12 +1,13 @@
 """The `student` that every check is given, and the stand-ins for their classes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
+from grader.checks.answers import Manner, Rules
 from grader.checks.verdicts import Failed, Skipped
 from grader.model.calls import Call
 from grader.model.interface import ClassSpec, Member
@@ -16,9 +17,12 @@ from grader.model.wording import nearest
 from grader.protocol import messages
 from grader.protocol.codec import encode
 from grader.proxies.caller import Caller
+from grader.proxies.comparison import Comparison
 from grader.proxies.dialogue import Dialogue, NextLine, Script
+from grader.proxies.noting import Noting
 from grader.proxies.objects import BoundMember, Handle, Instance
 from grader.proxies.run import Run
+from grader.proxies.sequences import play
 from grader.session.session import Session
 
 
@@ -209,11 +213,29 @@ class Student:
         finally:
             self._session.preparing = before
 
-    @contextmanager
-    def observing(self) -> Iterator[None]:
+    def observing(self) -> AbstractContextManager[None]:
         """Calls in this block change nothing, so a repro leaves them out unless one of them fails."""
-        before, self._session.quiet = self._session.quiet, True
-        try:
-            yield
-        finally:
-            self._session.quiet = before
+        return self._session.observing()
+
+    def comparing(
+        self,
+        *,
+        result: Manner = True,
+        output: Manner | None = None,
+        arguments: Manner | None = None,
+        tolerance: float = 1e-6,
+    ) -> AbstractContextManager[None]:
+        """Each call in this block must come out as it does in the solution.
+
+        Output is compared if the solution prints, and the arguments afterwards if it returns nothing. Each of the three
+        can be True, False, `any_order`, `same_type`, or a function of the student's value and the solution's.
+        """
+        kind = Noting if self._session.sheet.habits else Comparison
+        return kind(self._caller, Rules(result, output, arguments, tolerance)).entered()
+
+    def play(self, calls: Sequence[Sequence[Any]]) -> Any:
+        """Make an object and call its methods, as in [["Account", 10], ["withdraw", 3]]. Gives the object.
+
+        While comparing, its fields and queries are compared after each call.
+        """
+        return play(self._caller, calls)

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.json import encode
 
+from grader.checks.answers import Sheet
 from grader.checks.compare import tuples_differ_from_lists
 from grader.checks.verdicts import Failed, OverLimit, Skipped
 from grader.languages.base import Binding
@@ -62,6 +63,8 @@ class Session:
         self.quiet = self.preparing = False
         self.calls: list[Call] = []
         """The calls of the current case."""
+        self.sheet = Sheet([])
+        """The solution's answers in the current case."""
         self.oversized = False
         """In the current case, an answer was too large to be sent."""
         self.needs: dict[str, messages.Form] = {}
@@ -130,6 +133,10 @@ class Session:
         self.give_up_the_worker()
         return failure
 
+    def forget_accidents(self) -> None:
+        """For the solution, which may loop on one input and still be asked about the next."""
+        self._fatal.clear()
+
     def give_up_the_worker(self) -> None:
         self.had_costly_accident = True
         self.connection.abandon()
@@ -141,6 +148,15 @@ class Session:
         calls, count = self.calls, len(self.calls)
         yield
         del calls[count:]
+
+    @contextmanager
+    def observing(self) -> Iterator[None]:
+        """Calls that change nothing."""
+        before, self.quiet = self.quiet, True
+        try:
+            yield
+        finally:
+            self.quiet = before
 
     def name_of(self, call: Call) -> str:
         """What was called, in the student's spelling."""

@@ -1,0 +1,146 @@
+"""From many inputs to the few that are saved: gather, try them on the mutants, and keep those that matter."""
+
+from collections.abc import Collection
+from contextlib import closing
+from dataclasses import replace
+from random import Random
+
+from grader.answers.choice import choose, is_held_back, size
+from grader.answers.guesses import told
+from grader.answers.killers import hunt
+from grader.answers.samples import samples
+from grader.answers.solution import Solution, why
+from grader.answers.survey import Candidate, Survey
+from grader.assignment.load import with_policy
+from grader.audit.run import Progress
+from grader.audit.waivers import read_waivers
+from grader.checks.cases import Case
+from grader.checks.declarations import Check
+from grader.checks.inputs import examples_of
+from grader.grading.pool import Setup, in_parallel
+from grader.judge.answering import Tried
+from grader.model.update import Update
+from grader.mutation.mutants import plant
+from grader.protocol.codec import compact
+
+FIRST_LOOK = 30
+"""Inputs for each check, from which the solution's habits are learned before the rest are gathered."""
+
+
+class Chooser:
+    def __init__(self, solution: Solution, setup: Setup, seed: int, progress: Progress, update: Update) -> None:
+        """What the author should know is added to `update`."""
+        self._solution, self._setup, self._seed, self._progress, self._update = solution, setup, seed, progress, update
+        self._checks = solution.checks
+        self._survey = Survey(solution.answerer, solution.selection, seed)
+
+    def choose(
+        self, cases: dict[str, list[Case]], stale: Collection[str], unchanged: Collection[str]
+    ) -> dict[str, list[Case]]:
+        """The cases, with their answers, of each check that needs the solution.
+
+        A check keeps the inputs that it has unless it is `stale`, and gains some unless it is `unchanged`.
+        """
+        own = {
+            name: inputs
+            for name, inputs in cases.items()
+            if self._checks[name].about or self._solution.compares(self._checks[name], inputs)
+        }
+        if not own:
+            return {}
+        growing = [self._checks[name] for name in own if name not in unchanged and self._checks[name].draws]
+        if growing:
+            kept = {name: examples_of(self._checks[name]) if name in stale else own[name] for name in own}
+            own |= self._grown(growing, kept, cases)
+        # From the chosen inputs alone, so that the next run finds just the same answers.
+        self._solution.answerer.forget_habits()
+        self._solution.learn_habits(own)
+        answered = self._solution.answer(own, self._survey.obstacles)
+        self._update.notes += list(dict.fromkeys(self._solution.notes))
+        self._update.samples = samples(
+            self._solution.runner, {check.name: answered[check.name] for check in growing if not check.hidden}
+        )
+        return {name: [each.case for each in tried] for name, tried in answered.items()}
+
+    def _grown(
+        self, growing: list[Check], kept: dict[str, list[Case]], cases: dict[str, list[Case]]
+    ) -> dict[str, list[Case]]:
+        candidates = self._gathered(growing, kept)
+        ordered = {name: [each.inputs for each in own] for name, own in candidates.items()}
+        pools = self._solution.answer(kept | ordered, self._survey.obstacles)
+        passed = {name: [each for each in pool if each.passed] for name, pool in pools.items()}
+        killers = self._killers(cases | {name: [each.case for each in pool] for name, pool in passed.items()})
+        grown = {}
+        for check in growing:
+            name, pool = check.name, pools[check.name]
+            needed = [*kept[name], *(passed[name][index].inputs for index in killers.get(name, ()))]
+            needed += [each.inputs for each in pool if not each.passed][:1]  # So that the author hears of it.
+            daring = {each.text for each in candidates[name] if each.daring}
+            spare = self._share_of(check, [each for each in passed[name] if compact(each.inputs) not in daring])
+            usable = {compact(each.inputs): each.inputs for each in pool}
+            wanted = usable.keys() & set(map(compact, needed))
+            chosen = choose(wanted, spare, check.cases, Random(f"{self._seed} {name}"))
+            grown[name] = sorted((usable[text] for text in chosen), key=size) or [pool[0].inputs]
+        return grown
+
+    def _gathered(self, growing: list[Check], kept: dict[str, list[Case]]) -> dict[str, list[Candidate]]:
+        """In the order in which they are tried on a mutant: those that are kept anyway first, the daring ones last."""
+        survey, solution = self._survey, self._solution
+        candidates = {}
+        with self._progress("Inputs", 2 * len(growing)) as advance:
+            if any(check.about for check in growing):
+                survey.stock_up()
+            first_look = dict(kept)
+            for check in growing:
+                survey.settle(check)
+                first_look[check.name] = kept[check.name] + [each.inputs for each in survey.gather(check, FIRST_LOOK)]
+                advance()
+            solution.learn_habits({name: sorted(own, key=size) for name, own in first_look.items()})
+            queries, solution.answerer.habits.queries = solution.answerer.habits.queries, []
+            survey.inventor.left_out = {*queries, *solution.erratic}
+            for check in growing:
+                self._note_unusable_examples(check)
+                new = sorted(survey.gather(check), key=lambda each: (each.daring, size(each.inputs)))
+                distinct: dict[str, Candidate] = {}
+                for each in [*map(Candidate, sorted(kept[check.name], key=size)), *new]:
+                    distinct.setdefault(each.text, each)
+                candidates[check.name] = list(distinct.values())
+                advance()
+            solution.answerer.habits.queries = queries
+        self._update.guesses = told(survey.inventor)
+        return candidates
+
+    def _note_unusable_examples(self, check: Check) -> None:
+        for number, tried in enumerate(self._solution.answerer.try_all(check, examples_of(check)), 1):
+            if tried.obstacle:
+                self._update.notes.append(f"{check.name}: example {number} is left out. {why(tried.obstacle)}")
+
+    def _share_of(self, check: Check, spare: list[Tried]) -> list[Tried]:
+        """Where a member has a public check and a hidden one, they keep different inputs."""
+        has_a_twin = any(
+            other.hidden != check.hidden and other.about and check.about and other.about.key == check.about.key
+            for other in self._checks.values()
+        )
+        share = [each for each in spare if is_held_back(each.inputs) == check.hidden]
+        return share if has_a_twin and share else spare
+
+    def _killers(self, pools: dict[str, list[Case]]) -> dict[str, set[int]]:
+        """For each check, the indexes of the cases that mutants need."""
+        assignment = self._setup.assignment
+        mutants = plant(assignment, self._solution.selection.language)[0]
+        setup = replace(self._setup, assignment=with_policy(assignment, repair=False), cases=pools)
+        waivers = read_waivers(assignment.folder)
+        killers: dict[str, set[int]] = {}
+        alive = set()
+        with self._progress("Mutants", len(mutants)) as advance, closing(in_parallel(hunt, mutants, setup)) as hunts:
+            for planted, found in hunts:
+                advance()
+                if found is None:
+                    continue
+                self._update.mutants += 1
+                if found.is_alive and not any(waiver.covers(planted.mutant) for waiver in waivers):
+                    alive.add(planted.mutant)
+                for name, index in found.killers.items():
+                    killers.setdefault(name, set()).add(index)
+        self._update.survivors = [planted.mutant for planted in mutants if planted.mutant in alive]
+        return killers

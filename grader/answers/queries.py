@@ -1,0 +1,65 @@
+"""Find the methods that only tell something about an object. Objects are compared through those."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.checks.answers import Answer
+from grader.checks.cases import Case
+from grader.checks.declarations import Check
+from grader.judge.answering import Answerer, Tried
+from grader.model.interface import Member
+
+Sample = Sequence[tuple[Check, Sequence[Case]]]
+_NOT_FOR_LOOKING = ("__hash__", "hashCode", "__next__", "next")
+
+
+def learn_queries(answerer: Answerer, sample: Sample) -> None:
+    """A query gives the same answer twice, and asking it changes no other answer. The sample is what shows that."""
+    interface, habits = answerer.runner.plan.assignment.interface, answerer.habits
+    candidates = [member for member in interface.members.values() if _could_be_a_query(member)]
+
+    def answers_with(queries: list[str], owner: str) -> list[Tried]:
+        habits.queries = queries
+        own = [(check, cases) for check, cases in sample if _may_show(check, owner)]
+        return [tried for check, cases in own for tried in answerer.try_all(check, cases)]
+
+    def is_harmless(queries: list[str], owner: str, plain: list[Tried]) -> bool:
+        pairs = list(zip(answers_with(queries, owner), plain, strict=True))
+        looks = [looks for tried, _ in pairs for answer in tried.answers for looks in _all_looks(answer)]
+        return (
+            all(_without_looks(tried) == _without_looks(before) for tried, before in pairs)
+            and all(each == next(other for other in own if other.to == each.to) for own in looks for each in own)
+            and any(each.to in queries and each.gave is not None for own in looks for each in own)
+        )
+
+    found = []
+    for owner in dict.fromkeys(member.owner for member in candidates):
+        plain = answers_with([], owner)
+        keys = [m.key for m in candidates if m.owner == owner]
+        repeatable = [key for key in keys if is_harmless([key, key], owner, plain)]
+        if repeatable and not is_harmless(repeatable * 2, owner, plain):  # One of them, such as `sort`, changes things.
+            repeatable = [
+                key
+                for key in repeatable
+                if all(is_harmless([other, key, other], owner, plain) for other in repeatable if other != key)
+            ]
+        found += repeatable
+    habits.queries = found
+
+
+def _could_be_a_query(member: Member) -> bool:
+    takes_nothing = member.kind == "method" and not member.static and not member.parameters
+    return takes_nothing and member.type.kind != "none" and member.name not in _NOT_FOR_LOOKING
+
+
+def _may_show(check: Check, owner: str) -> bool:
+    return not (check.about and check.about.is_sequence) or check.about.key.startswith(f"{owner}.")
+
+
+def _all_looks(answer: Answer) -> list[list[Answer]]:
+    return [answer.then, *(seen.looks for seen in answer.objects)]
+
+
+def _without_looks(tried: Tried) -> list[Answer]:
+    return [replace(answer, objects=[], then=[]) for answer in tried.answers]

@@ -1,0 +1,133 @@
+"""The running solution, and answers from it that are fair to hold students to."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+
+from grader.answers.fairness import Unfair, Unfairness, differences, erratic_members, is_only_the_order, unsteadiness
+from grader.answers.queries import learn_queries
+from grader.assignment.variants import reference_files
+from grader.checks.cases import Case
+from grader.checks.declarations import Check
+from grader.checks.verdicts import Failed
+from grader.generation.values import CannotMake
+from grader.grading.grader import Grader, Ungradable
+from grader.intake.upload import submission_of
+from grader.judge.answering import Answerer, Tried, hurry
+from grader.judge.runner import Runner
+from grader.languages.base import Selection
+from grader.model.errors import InputError, MissingTool
+from grader.model.values import Thrown
+
+SAMPLE_CASES = 40
+"""Shared among the checks, for learning what the solution's methods are like."""
+Cases = Mapping[str, Sequence[Case]]
+
+
+@contextmanager
+def running_solution(grader: Grader) -> Iterator["Solution"]:
+    """That of the first language that this machine can run."""
+    assignment = grader.assignment
+    problem: Exception = InputError(f"The checks need a solution, and there is none in {assignment.folder}.")
+    with ExitStack() as stack:
+        for language in assignment.provided:
+            if not (files := reference_files(assignment, language)):
+                continue
+            try:
+                runner, selection = stack.enter_context(grader.connected(submission_of(files), assertions=True))
+            except MissingTool as error:
+                problem = error
+                continue
+            except Ungradable as error:
+                raise InputError(f"The {language.title()} solution could not be run. {error}") from None
+            hurry(runner.connection)
+            reversed_files = [selection.language.with_sets_reversed(file) for file in files]
+            mirror = None
+            if tuple(reversed_files) != files:
+                mirror = stack.enter_context(grader.connected(submission_of(reversed_files), assertions=True))[0]
+            yield Solution(runner, selection, mirror)
+            return
+    raise problem
+
+
+class Solution:
+    def __init__(self, runner: Runner, selection: Selection, mirror: Runner | None) -> None:
+        """`mirror` runs the same code with its sets in another order, if it has any."""
+        self.runner, self.selection, self._mirror = runner, selection, mirror
+        self.answerer = Answerer(runner, selection.files)
+        self.checks = runner.plan.suite.checks
+        self.erratic: set[str] = set()
+        self.notes: list[str] = []
+
+    def compares(self, check: Check, cases: Sequence[Case]) -> bool:
+        return any(tried.answers for tried in self.answerer.try_all(check, cases))
+
+    def learn_habits(self, cases: Cases) -> None:
+        """Which members print, return something, are random, or only tell about their object."""
+        self.answerer.habits.queries = []
+        each = min(max(SAMPLE_CASES // len(cases), 2), 12)
+        sample = []
+        for name, own in cases.items():
+            check = self.checks[name]
+            self.answerer.try_all(check, own)  # What it learns changes what the next runs write down.
+            first, second = (self.answerer.try_all(check, own) for _ in range(2))
+            if check.about and check.about.is_sequence:
+                self.erratic |= erratic_members(first, second)
+            steady = [one for one, other in zip(first, second, strict=True) if one.answers == other.answers]
+            sample.append((check, [tried for tried in steady if not tried.obstacle]))
+        learn_queries(
+            self.answerer,
+            [(check, [t.inputs for t in tried if not self._is_erratic(t)][-each:]) for check, tried in sample],
+        )
+
+    def answer(self, cases: Cases, obstacles: Mapping[str, Exception]) -> dict[str, list[Tried]]:
+        """The usable ones among the cases, with their answers. Raises Unfair if a check cannot be made fair."""
+        answered, flaws = {}, []
+        for name, own in cases.items():
+            check = self.checks[name]
+            tried = self.answerer.try_all(check, own)
+            usable = [each for each in tried if not each.obstacle and not self._is_erratic(each, check)]
+            if len(usable) < len(tried):  # With shared state, the answers depend on which cases ran.
+                usable = [
+                    each for each in self.answerer.try_all(check, [t.inputs for t in usable]) if not each.obstacle
+                ]
+            answered[name] = usable
+            if not usable:
+                obstacle = next((each.obstacle for each in tried if each.obstacle), obstacles.get(name))
+                flaws.append(Unfairness(check, "unusable", f"The solution answers no input. {why(obstacle)}"))
+            elif flaw := self._unsteadiness(check, usable) or self._drop_what_depends_on_order(check, usable):
+                flaws.append(flaw)
+        if flaws:
+            raise Unfair(flaws)
+        return answered
+
+    def _unsteadiness(self, check: Check, usable: list[Tried]) -> Unfairness | None:
+        compared = [each.case for each in usable[: 2 * check.cases + 1] if each.answers and each.passed]
+        return unsteadiness(self.runner, check, compared)
+
+    def _drop_what_depends_on_order(self, check: Check, usable: list[Tried]) -> Unfairness | None:
+        if self._mirror is None:
+            return None
+        found = differences(self._mirror, check, [each.case for each in usable])
+        found = {index: outcome for index, outcome in found.items() if usable[index].passed}
+        if found and (all(map(is_only_the_order, found.values())) or len(found) == len(usable)):
+            return Unfairness(check, "order")
+        if found:
+            self.notes.append(
+                f"{check.name}: inputs are left out where the answer depends on the order of a set or a hash map, as"
+                " it does in a tie."
+            )
+        usable[:] = [each for index, each in enumerate(usable) if index not in found]
+        return None
+
+    def _is_erratic(self, tried: Tried, check: Check | None = None) -> bool:
+        """Whether it calls a random method, other than the one that the check is about."""
+        subject = check.about.key if check and check.about else ""
+        return any(answer.to in self.erratic - {subject} for answer in tried.answers)
+
+
+def why(obstacle: Exception | None) -> str:
+    if isinstance(obstacle, CannotMake):
+        return f"The grader cannot make up a value of the type {obstacle}. Give a strategy for it in @inputs_for."
+    if isinstance(obstacle, Failed) and obstacle.actual == Thrown("AssertionError"):
+        return f"The assert in {obstacle.trace[0]} refuses it. Give an @example that it accepts."
+    return f"{str(obstacle).removesuffix('.')}." if obstacle and str(obstacle) else ""

@@ -1,0 +1,72 @@
+"""Numbers: small ones, those near the examples and the solution's constants, and those related to other arguments."""
+
+from grader.generation.draw import Draw, Place
+
+LARGEST_ORDINARY = 10_000
+_NEVER_NEGATIVE = (
+    "n k count size length width height radius side times index position age year month day hour minute second capacity"
+    " limit depth level row column col step quantity price weight distance exponent power base place digit"
+)
+
+
+def whole_number(place: Place, draw: Draw) -> int:
+    seen = [int(value) for value in place.examples if type(value) in (int, float) and abs(value) < 1e15]
+    for _ in range(20):
+        number = _candidate(place, draw, seen)
+        if draw.daring or _is_ordinary(number, place, seen):
+            return number
+    return seen[0] if seen else 1
+
+
+def real_number(place: Place, draw: Draw) -> float:
+    """It has few decimals, so that a student can follow the arithmetic."""
+    random = draw.random
+    known = [*draw.constants.numbers, *draw.earlier_of(float), *(v for v in place.examples if type(v) is float)]
+    number = random.choice(known) if known and draw.chance(0.35) else whole_number(place, draw)
+    if draw.size > 1 and draw.chance(0.5):
+        change = random.choice((0.5, 0.5, 0.25, 0.01, random.randint(1, 99) / 100))
+        number = round(number - change if number >= 1 and draw.chance(0.4) else number + change, 6)
+    return float(number)
+
+
+def _candidate(place: Place, draw: Draw, seen: list[int]) -> int:
+    random, constants = draw.random, draw.constants.whole
+    related = draw.earlier_of(int)
+    if not place.within:
+        related += [len(value) for value in draw.earlier_of(list, tuple, str, set, dict)] * 2
+    elif place.within == "record":
+        related = [number for number in related if not seen or min(seen) <= number <= max(seen)]
+    if related and draw.chance(0.2 if place.within else 0.45):
+        return int(random.choice(related)) + random.choice((0, 0, 0, 0, 1, -1))
+    if constants and draw.chance(0.1 if place.within else 0.35):
+        return _near(random.choice(constants), draw)
+    if seen and place.within == "record" and not draw.daring:
+        return random.randint(min(seen) - 2, max(seen) + 2)
+    if seen and draw.chance(0.04 * draw.size):
+        return random.choice((random.choice(seen) + random.choice((-1, 0, 1)), random.randint(min(seen), max(seen))))
+    if draw.daring and draw.chance(0.2):
+        return random.randint(0, 10 ** random.randint(2, 6))
+    number = random.randint(0, 2 + 2 * draw.size)
+    # A collection is often negative throughout, which is what shows a maximum that starts from 0.
+    follows_suit = place.within and related and related[-1] < 0
+    return -number if draw.chance(0.7 if follows_suit else 0.2) else number
+
+
+def _near(constant: int, draw: Draw) -> int:
+    random = draw.random
+    if constant >= 10 and draw.chance(0.3):  # It may be a base or a unit, as 10 and 60 are.
+        return random.randint(0, min(constant ** random.randint(1, 4), LARGEST_ORDINARY))
+    if constant >= 2 and draw.chance(0.3):
+        constant *= random.randint(2, 9 if constant < 10 else 21)
+    number = constant + random.choice((-1, 0, 0, 1))
+    return -number if draw.chance(0.08) else number
+
+
+def _is_ordinary(number: int, place: Place, seen: list[int]) -> bool:
+    if abs(number) > max([LARGEST_ORDINARY, *(2 * abs(each) for each in seen)]):
+        return False
+    if seen and place.within == "record":
+        return number >= min(1, *seen) or min(seen) < 0
+    if number >= 0 or min(seen, default=0) < 0:
+        return True
+    return not place.is_called(_NEVER_NEGATIVE) and (not seen or bool(place.within))

@@ -1,0 +1,91 @@
+"""Run checks on the solution, and write its answers into their cases."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+from hypothesis.errors import UnsatisfiedAssumption
+
+from grader.checks.answers import ANSWERS, Answer, Habits, Sheet
+from grader.checks.cases import Case
+from grader.checks.declarations import Check
+from grader.checks.verdicts import Failed, Skipped, Undecided
+from grader.judge.live import run_case
+from grader.judge.runner import Runner
+from grader.model.calls import Call
+from grader.model.errors import CannotPass
+from grader.model.submission import SourceFile
+from grader.model.values import Thrown
+from grader.proxies.noting import Unanswered
+from grader.proxies.student import Student
+from grader.session.connection import Connection
+from grader.session.session import Session
+
+HASTE = 4
+"""An input is used only if the solution needs less than this fraction of a student's time for it."""
+
+
+@dataclass(frozen=True)
+class Tried:
+    """One case, as it went for the solution."""
+
+    inputs: Case
+    answers: list[Answer]
+    calls: list[Call]
+    obstacle: Exception | None = None
+    """Why the input cannot be used, if so."""
+    passed: bool = True
+    """False if the solution fails something else that the check asks."""
+
+    @property
+    def case(self) -> Case:
+        return self.inputs | {ANSWERS: msgspec.to_builtins(self.answers)} if self.answers else self.inputs
+
+
+def inputs_of(case: Case) -> Case:
+    return {name: form for name, form in case.items() if name != ANSWERS}
+
+
+def hurry(connection: Connection) -> None:
+    limits = connection.assignment.limits
+    shorter = msgspec.structs.replace(limits, call_seconds=limits.call_seconds / HASTE)
+    connection.assignment = msgspec.structs.replace(connection.assignment, limits=shorter)
+
+
+class Answerer:
+    def __init__(self, runner: Runner, files: Iterable[SourceFile]) -> None:
+        """The runner is connected to these files, with their assertions on."""
+        self.runner = runner
+        lines = {file.path: file.text.split("\n") for file in files}
+        self.habits = Habits(lambda path, number: "".join(lines.get(path, [])[number - 1 : number]))
+
+    def forget_habits(self) -> None:
+        self.habits = Habits(self.habits.source_line)
+
+    def try_all(self, check: Check, cases: Sequence[Case]) -> list[Tried]:
+        """In one state, as a submission meets them."""
+        return self.runner.in_session(lambda session: list(map(partial(self.attempt, session, check), cases)))
+
+    def attempt(self, session: Session, check: Check, case: Case) -> Tried:
+        sheet = Sheet([], check.about.key if check.about else "", habits=self.habits)
+        obstacle: Exception | None = None
+        passed = True
+        session.forget_accidents()
+        try:
+            run_case(Student(session), session, check, case, sheet)
+        except Unanswered as unanswered:
+            obstacle = unanswered.failure
+        except Failed as failure:
+            # With inputs that the grader chose, a call outside a comparing block can break a precondition too.
+            passed = False
+            obstacle = failure if check.about and (isinstance(failure.actual, Thrown) or failure.mistake) else None
+        except Skipped as skipped:
+            obstacle = skipped.cause or skipped
+        except (UnsatisfiedAssumption, Undecided) as reason:
+            obstacle = reason
+        except CannotPass as error:
+            if not check.about:
+                raise
+            obstacle = error
+        return Tried(inputs_of(case), sheet.answers, session.calls, obstacle, passed)

@@ -1,0 +1,27 @@
+"""What `grader cases` did, and what it found that the author should know."""
+
+from dataclasses import dataclass, field
+
+from grader.model.audit import Mutant
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A parameter that neither a type nor an example describes."""
+
+    member: str
+    parameter: str
+    taken_as: str
+    mend: str
+    """The line that would settle it, and where it goes."""
+
+
+@dataclass
+class Update:
+    counts: dict[str, int] = field(default_factory=dict)
+    """For each check whose cases changed, how many it has."""
+    samples: list[str] = field(default_factory=list)
+    mutants: int = 0
+    survivors: list[Mutant] = field(default_factory=list)
+    guesses: list[Guess] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,42 @@
+"""Tell an author what `grader cases` chose, and what only they can decide."""
+
+from pathlib import Path
+
+from grader.model.update import Update
+from grader.report.text import defused
+
+MOST_SURVIVORS = 8
+
+
+def show_update(update: Update, folder: Path) -> None:
+    for name, count in update.counts.items():
+        print(f"{count:6}  {name}")
+    path, total = folder / "cases.json", sum(update.counts.values())
+    print(f"Drew {total:,} cases into {path}." if update.counts else f"{path} is up to date; --all redraws it.")
+    _section("Some of the cases:", update.samples)
+    if update.mutants:
+        _show_mutants(update, folder)
+    guesses = [f"{each.member}: {each.parameter} was taken as {each.taken_as}. {each.mend}" for each in update.guesses]
+    _section("Nothing says what these parameters hold:", guesses)
+    _section("Also:", update.notes)
+
+
+def _show_mutants(update: Update, folder: Path) -> None:
+    survivors = update.survivors
+    if not survivors:
+        print(f"\nThe cases catch all {update.mutants:,} small faults that were planted in the solution.")
+        return
+    lines = [f"{each.file}, line {each.line}: {each.before}  ->  {each.after}" for each in survivors[:MOST_SURVIVORS]]
+    if len(survivors) > MOST_SURVIVORS:
+        lines.append(f'... and {len(survivors) - MOST_SURVIVORS} more. To see them all, run: grader audit "{folder}"')
+    _section(
+        f"Of {update.mutants:,} small faults that were planted in the solution, no case shows {len(survivors)}."
+        " Most such changes are harmless. For one that is not, add an @example that shows it:",
+        lines,
+    )
+
+
+def _section(heading: str, lines: list[str]) -> None:
+    if lines:
+        print(f"\n{heading}")
+        print("\n".join(f"  {defused(line)}" for line in lines))
