@@ -15,7 +15,10 @@ from grader.protocol.messages import Target
 from grader.sandbox.launcher import Launch, Launcher
 
 if TYPE_CHECKING:
+    import ast
+
     from grader.languages.repro import Dialect, Spelling
+    from grader.languages.survey import Given, Snippets, Survey
 
 Coverage = Literal["", "lines", "branches"]
 
@@ -184,6 +187,17 @@ class Language(ABC):
 
         A file that has none comes back as it is. The file must compile.
         """
+
+    @abstractmethod
+    def survey(self, files: Sequence[SourceFile], given: "Given") -> "Survey":
+        """What a solution offers, and its template. Raises InputError if it does not compile. Nothing is run."""
+
+    @abstractmethod
+    def snippets(self, file: SourceFile) -> "Snippets": ...
+
+    @abstractmethod
+    def example(self, line: str) -> "list[ast.stmt] | None":
+        """An example that an author wrote in this language, in Python's syntax. None if it cannot be parsed."""
 
     @staticmethod
     def objection(member: Member) -> str | None:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.languages.base import Mutations
+from grader.languages.java.declarations import Declaration
 from grader.languages.java.jdk import Toolchain
 from grader.languages.java.structure import Structure
 from grader.model.errors import GraderError
@@ -35,6 +36,7 @@ class Compiled(Struct):
     structure: Structure | None = None
     in_library: bool = False
     rewritten: str = ""
+    declarations: list[Declaration] = []
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ class Compiler:
 
     def with_sets_reversed(self, text: str) -> str:
         return self._answer(msgspec.json.encode({"reverse": text})).rewritten or text
+
+    def declarations(self, text: str) -> list[Declaration]:
+        """Empty if the text cannot be parsed."""
+        return self._answer(msgspec.json.encode({"survey": text})).declarations
 
     def _answer(self, request: bytes) -> Compiled:
         try:

@@ -17,7 +17,10 @@ from grader.model.submission import SourceFile
 from grader.sandbox.launcher import Launcher
 
 if TYPE_CHECKING:
+    import ast
+
     from grader.languages.repro import Dialect, Spelling
+    from grader.languages.survey import Given, Snippets, Survey
 
 
 class Java(Language):
@@ -70,6 +73,22 @@ class Java(Language):
     def with_sets_reversed(self, file: SourceFile) -> SourceFile:
         text = self._compiler.with_sets_reversed(file.text)
         return file if text == file.text else SourceFile(file.path, text)
+
+    def survey(self, files: Sequence[SourceFile], given: "Given") -> "Survey":
+        from grader.languages.java.survey import survey
+
+        return survey(files, given, self._compiler)
+
+    def snippets(self, file: SourceFile) -> "Snippets":
+        from grader.languages.java.snippets import snippets
+        from grader.languages.java.unit import Unit
+
+        return snippets(Unit(file, self._compiler))
+
+    def example(self, line: str) -> "list[ast.stmt] | None":
+        from grader.languages.java.snippets import statements
+
+        return statements(line)
 
     @staticmethod
     def objection(member: Member) -> str | None:

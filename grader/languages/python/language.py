@@ -12,7 +12,10 @@ from grader.model.spec import Assignment, Limits
 from grader.model.submission import SourceFile
 
 if TYPE_CHECKING:
+    import ast
+
     from grader.languages.repro import Dialect, Spelling
+    from grader.languages.survey import Given, Snippets, Survey
 
 
 class Python(Language):
@@ -45,6 +48,21 @@ class Python(Language):
         from grader.languages.python.sets import with_sets_reversed
 
         return with_sets_reversed(file)
+
+    def survey(self, files: Sequence[SourceFile], given: "Given") -> "Survey":
+        from grader.languages.python.survey import survey
+
+        return survey(files, given)
+
+    def snippets(self, file: SourceFile) -> "Snippets":
+        from grader.languages.python.snippets import snippets
+
+        return snippets(file)
+
+    def example(self, line: str) -> "list[ast.stmt] | None":
+        from grader.languages.python.syntax import parsed
+
+        return tree.body if (tree := parsed(line)) else None
 
     def bind(self, member: Member, description: wire.Description, program: Program, interface: Interface) -> Binding:
         return binding.bind(member, description)

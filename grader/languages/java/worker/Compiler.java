@@ -82,6 +82,12 @@ public final class Compiler {
                 new Mutator(task.parse().iterator().next(), Trees.instance(task).getSourcePositions(), text);
             return Json.object("mutations", Json.object("edits", found.mutations, "extents", found.extents));
         }
+        if (request.get("survey") instanceof String text) {
+            JavacTask task = task(List.of(new Source("Reference.java", text)));
+            CompilationUnitTree unit = task.parse().iterator().next();
+            Surveyor surveyor = new Surveyor(unit, Trees.instance(task).getSourcePositions(), text);
+            return errors.isEmpty() ? Json.object("declarations", surveyor.declarations(unit.getTypeDecls())) : Map.of();
+        }
         if (request.get("reverse") instanceof String text) {
             JavacTask task = task(List.of(new Source("Reference.java", text)));
             Reverser reverser = new Reverser(task.parse().iterator().next(), Trees.instance(task).getSourcePositions());

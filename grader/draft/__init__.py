@@ -1,0 +1,1 @@
+"""Draft an assignment from a solution alone."""

@@ -1,0 +1,101 @@
+"""Write the README that tells students what to do."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.draft.members import Entry
+from grader.draft.toml_file import points_text
+from grader.languages.survey import Part, SurveyedClass
+
+_MARKUP = re.compile(r"[*<\\\[|&~]|(?<!\w)_|^\s*([#>=+-]|\d+\.)|^\s", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Instructions:
+    title: str
+    paths: Sequence[str]
+    """The files to complete."""
+    classes: Sequence[SurveyedClass]
+    entries: Sequence[Entry]
+    items: Mapping[Entry, str]
+    points: Mapping[str, Fraction]
+    unchecked: Sequence[Part]
+    has_hidden_cases: bool
+
+    def text(self) -> str:
+        return "\n\n".join(filter(None, self._paragraphs())) + "\n"
+
+    def _paragraphs(self) -> Iterator[str]:
+        yield "# " + re.sub(r"([*<\\\[_`])", r"\\\1", self.title)
+        yield f"Complete {_codes(self.paths)}. Keep the names and parameters as they are."
+        if self.has_hidden_cases:
+            yield "Your grade also counts cases that you cannot see. They follow the same rules as those that you can."
+        titles = {item: entry.part for entry, item in self.items.items()}
+        rows = (f"| `{item}` | {points_text(self.points[item])} | {_name(part)} |" for item, part in titles.items())
+        yield "\n".join(["| Item | Points | What to write |", "|---|---|---|", *rows])
+        yield from self._members("", "##")
+        for owner in self.classes:
+            yield from self._class(owner)
+        if self.unchecked:
+            yield "## Not checked"
+            yield f"No check tries {', '.join(dict.fromkeys(map(_name, self.unchecked)))}."
+
+    def _class(self, owner: SurveyedClass) -> Iterator[str]:
+        yield f"## `{owner.name}`"
+        yield _as_text(owner.doc)
+        if owner.given:
+            yield "It is written for you. Leave it as it is."
+            return
+        fields = [
+            each.declaration for each in self.entries if (each.part.owner, each.part.kind) == (owner.name, "field")
+        ]
+        facts = [f"It extends {_codes(owner.bases)}."] if owner.bases else []
+        facts += [f"Its constants are {_codes(owner.constants)}."] if owner.constants else []
+        facts += [f"The checks read its {'fields' if fields[1:] else 'field'} {_codes(fields)}."] if fields else []
+        yield " ".join(facts)
+        yield from self._members(owner.name, "###")
+
+    def _members(self, owner: str, level: str) -> Iterator[str]:
+        for entry in self.entries:
+            part = entry.part
+            if part.owner != owner or part.kind == "field" or part.role == "given":
+                continue
+            yield f"{level} {_code(entry.declaration)}"
+            yield _as_text(part.doc)
+            if part.role == "abstract":
+                yield "Each subclass has its own."
+            if part.preconditions:
+                yield f"You may assume that {_codes(part.preconditions)}, and need not test it."
+            if part.raises:
+                yield f"It must raise {_codes(list(dict.fromkeys(part.raises)), 'or')} when it refuses a call."
+
+
+def _name(part: Part) -> str:
+    return f"The constructor of `{part.owner}`" if part.kind == "constructor" else f"`{part.title}`"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    fence = _fence(text, 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _codes(texts: Sequence[str], conjunction: str = "and") -> str:
+    *others, last = map(_code, texts)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def _as_text(doc: str) -> str:
+    """A paragraph that Markdown would change, such as an example or a formula, is shown as it was written."""
+    paragraphs = [each.strip("\n") for each in re.split(r"\n\s*\n", doc) if each.strip()]
+    return "\n\n".join(
+        f"{_fence(each, 3)}text\n{each}\n{_fence(each, 3)}"
+        if _MARKUP.search(each) or "\n@" in f"\n{each}" or "```" in each
+        else each
+        for each in paragraphs
+    )

@@ -1,0 +1,54 @@
+"""Write `assignment.toml`."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+import tomlkit
+
+from grader.assignment.load import FORMAT
+from grader.draft.members import Entry
+from grader.draft.values import LINE_LENGTH
+from grader.languages.survey import SurveyedClass
+
+
+def points_text(points: Fraction) -> str:
+    return str(points) if points.denominator == 1 else repr(float(points))
+
+
+def heading(assignment_id: str, title: str, points: Fraction, language: str, entries: Sequence[Entry]) -> str:
+    lines = [f"format = {FORMAT}", f"id = {_string(assignment_id)}", f"title = {_string(title)}"]
+    lines += [f"points = {points_text(points)}", _list("languages", [language])]
+    lines.append(_list("functions", [each.declaration for each in entries if not each.part.owner]))
+    return "\n".join(filter(None, lines))
+
+
+def class_table(owner: SurveyedClass, entries: Sequence[Entry], provided: Collection[str]) -> str:
+    def declarations(kind: str) -> list[str]:
+        return [each.declaration for each in entries if (each.part.owner, each.part.kind) == (owner.name, kind)]
+
+    lines = [f"[classes.{tomlkit.key(owner.name).as_string()}]", "provided = true" if owner.name in provided else ""]
+    lines += [_one_or_more("extends", owner.bases), _list("constants", owner.constants)]
+    lines.append(_one_or_more("constructor", declarations("constructor")))
+    lines += [_list("fields", declarations("field")), _list("methods", declarations("method"))]
+    return "\n".join(filter(None, lines))
+
+
+def item_tables(titles: Mapping[str, str], points: Mapping[str, Fraction]) -> Iterator[str]:
+    for item, title in titles.items():
+        yield f"[[items]]\nid = {_string(item)}\ntitle = {_string(title)}\npoints = {points_text(points[item])}"
+
+
+def _string(text: str) -> str:
+    return tomlkit.string(text).as_string()
+
+
+def _one_or_more(key: str, texts: Sequence[str]) -> str:
+    return f"{key} = {_string(texts[0])}" if len(texts) == 1 else _list(key, texts)
+
+
+def _list(key: str, texts: Sequence[str]) -> str:
+    """Nothing, for an empty one."""
+    line = f"{key} = [{', '.join(map(_string, texts))}]"
+    if len(line) > LINE_LENGTH:
+        return f"{key} = [\n" + "".join(f"    {_string(text)},\n" for text in texts) + "]"
+    return line if texts else ""

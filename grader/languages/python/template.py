@@ -1,0 +1,226 @@
+"""Write the files that students start from.
+
+A template is built up from nothing, never cut down from the solution, so that whatever is overlooked stays secret. It
+holds the stubs, what is given whole, the public constants, and whatever any of those cannot be imported without.
+"""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.languages.python.bodies import Function
+from grader.languages.python.hints import last_name
+from grader.languages.python.module import Module
+from grader.languages.python.outline import names_among
+from grader.languages.python.syntax import parsed
+from grader.languages.survey import Given
+from grader.model.wording import listed
+
+_PART_OF_THE_INTERFACE = {"staticmethod", "classmethod", "property", "cached_property", "setter", "deleter"}
+_PART_OF_THE_INTERFACE |= {"dataclass", "total_ordering", "unique"}
+_CONTAINERS = {"set", "frozenset", "tuple", "list", "dict", "range", "Decimal", "Fraction", "date", "timedelta"}
+_LOGIC = (ast.Lambda, ast.comprehension, ast.IfExp)
+_Import = ast.Import | ast.ImportFrom
+
+
+@dataclass
+class Plan:
+    """What the template shows of each definition. One that is in neither set is shown only if another needs it."""
+
+    stubs: set[ast.stmt] = field(default_factory=set)
+    whole: set[ast.stmt] = field(default_factory=set)
+
+
+def template(modules: list[Module], plan: Plan, given: Given, notes: list[str]) -> dict[str, str]:
+    """It adds to `notes` what the author might not expect students to see."""
+    for module in modules:
+        if module.path in given.paths:
+            plan.whole.update(module.body)
+    plan.whole.update(each for module in modules for each in module.body if given.names & _defined_by(each))
+    constants = [each for module in modules for each in _public_constants(module, modules, plan)]
+    plan.whole.update(constants)
+    needed, helpers = _add_what_is_needed(modules, plan)
+    if names := [name for each in constants for name in sorted(_defined_by(each))]:
+        notes.append(f"The template shows the constants {listed(names)}. Delete any that give too much away.")
+    if helpers:
+        notes.append(f"The template shows all of {listed(helpers)}, which the rest of it needs.")
+    texts = {module.path: _Writer(module, plan, needed).text() for module in modules}
+    return {path: text for path, text in texts.items() if text}
+
+
+def _defined_by(statement: ast.stmt) -> set[str]:
+    match statement:
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.Assign(targets):
+            return {each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)}
+        case ast.AnnAssign(ast.Name(name), _, ast.expr()):
+            return {name}
+    return {vars(statement)["name"].id} if type(statement).__name__ == "TypeAlias" else set()
+
+
+def _candidates(module: Module, plan: Plan) -> Iterator[ast.stmt]:
+    """The statements of the top level, and of the classes that students write."""
+    for statement in module.body:
+        yield statement
+        if isinstance(statement, ast.ClassDef) and statement in plan.stubs:
+            yield from statement.body
+
+
+def _public_constants(module: Module, modules: list[Module], plan: Plan) -> Iterator[ast.stmt]:
+    """Plain data, such as a rate or a price list, without which nobody could give the solution's answers."""
+    public = [each for other in modules for each in other.body if each in plan.stubs]
+    nodes = [node for each in public for node in ast.walk(each)]
+    variables = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    variables |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    variables |= {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
+    only_read = names_among(nodes) - variables
+    shown = {name for each in modules for statement in each.body for name in _imported_by(statement)}
+    for statement in _candidates(module, plan):
+        if not isinstance(statement, ast.Assign | ast.AnnAssign) or not statement.value or statement in plan.whole:
+            continue
+        names = _defined_by(statement)
+        is_empty = ast.unparse(statement.value) in ("[]", "{}", "set()", "dict()", "list()")
+        is_constant = all(name.isupper() or name in only_read for name in names) and not is_empty
+        if (
+            names
+            and is_constant
+            and not any(name.startswith("_") for name in names)
+            and _is_data(statement.value, shown)
+        ):
+            shown |= names
+            yield statement
+
+
+def _is_data(value: ast.expr, known: set[str]) -> bool:
+    nodes = list(ast.walk(value))
+    computes = any(isinstance(node, ast.Call) and last_name(node) not in _CONTAINERS for node in nodes)
+    names = {node.id for node in nodes if isinstance(node, ast.Name)} - _CONTAINERS - known
+    return not computes and not any(isinstance(node, _LOGIC) for node in nodes) and all(map(str.istitle, names))
+
+
+def _imported_by(statement: ast.stmt) -> list[str]:
+    aliases = statement.names if isinstance(statement, _Import) else []
+    return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
+
+
+def _add_what_is_needed(modules: list[Module], plan: Plan) -> tuple[set[str], list[str]]:
+    """The names that the template uses, and the private functions and classes that it must therefore show."""
+    candidates = [each for module in modules for each in _candidates(module, plan)]
+    helpers: list[str] = []
+    while True:
+        needed = {name for each in candidates for name in _names_shown_by(each, plan)}
+        hidden = [each for each in candidates if each not in plan.whole and each not in plan.stubs]
+        if not (missing := [each for each in hidden if needed & _defined_by(each)]):
+            return needed, helpers
+        plan.whole.update(missing)
+        helpers += [each.name for each in missing if isinstance(each, Function | ast.ClassDef)]
+
+
+def _names_shown_by(statement: ast.stmt, plan: Plan) -> set[str]:
+    shown: list[ast.AST] = []
+    if statement in plan.whole:
+        shown = [statement]
+    elif statement in plan.stubs and isinstance(statement, Function):
+        shown = [statement.args, *filter(None, [statement.returns]), *_kept_decorators(statement)]
+    elif statement in plan.stubs and isinstance(statement, ast.ClassDef):
+        shown = [*_public_bases(statement), *statement.keywords, *_kept_decorators(statement)]
+    nodes = [node for each in shown for node in ast.walk(each)]
+    hints = [hint for node in nodes if (hint := getattr(node, "annotation", None))]
+    hints += filter(None, [getattr(statement, "returns", None)] if shown else [])
+    quoted = {word for hint in hints for word in re.findall(r"\w+", ast.unparse(hint))}
+    is_read = (node for node in nodes if not isinstance(getattr(node, "ctx", None), ast.Store))
+    return names_among(is_read) | quoted
+
+
+def _kept_decorators(node: Function | ast.ClassDef) -> list[ast.expr]:
+    return [each for each in node.decorator_list if last_name(each) in _PART_OF_THE_INTERFACE]
+
+
+def _public_bases(node: ast.ClassDef) -> list[ast.expr]:
+    return [base for base in node.bases if not last_name(base).startswith("_")]
+
+
+class _Writer:
+    def __init__(self, module: Module, plan: Plan, needed: set[str]) -> None:
+        self._module, self._plan = module, plan
+        shown = {name for each in plan.stubs | plan.whole if isinstance(each, ast.ClassDef) for name in [each.name]}
+        self._needed = needed | shown
+
+    def text(self) -> str:
+        module, plan = self._module, self._plan
+        shown = [each for each in module.body if each in plan.stubs or each in plan.whole]
+        if not shown:
+            return ""
+        definitions = [each for each in module.body if isinstance(each, Function | ast.ClassDef) or _defined_by(each)]
+        if plan.whole.issuperset(definitions):
+            return module.text
+        imports = [text for each in _imports(module.body) if (text := self._import(each))]
+        heading = "\n\n".join(filter(None, [self._docstring(module.tree), "\n".join(imports)]))
+        gap = "\n\n\n" if isinstance(shown[0], Function | ast.ClassDef) else "\n\n"
+        text = gap.join(filter(None, [heading, self._block(shown, "", "\n\n\n")])) + "\n"
+        assert parsed(text), text
+        return text
+
+    def _import(self, statement: _Import) -> str:
+        if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
+            return ast.unparse(statement)
+        kept = copy.copy(statement)
+        pairs = zip(statement.names, _imported_by(statement), strict=True)
+        kept.names = [alias for alias, name in pairs if name in self._needed or name == "*"]
+        return ast.unparse(kept) if kept.names else ""
+
+    def _block(self, statements: list[ast.stmt], indentation: str, gap: str) -> str:
+        """`gap` goes around a function or class."""
+        text, follows_a_definition = "", False
+        for statement in statements:
+            is_definition = isinstance(statement, Function | ast.ClassDef)
+            if text:
+                text += gap if is_definition or follows_a_definition else "\n"
+            text += indentation + f"\n{indentation}".join(self._lines(statement, indentation))
+            follows_a_definition = is_definition
+        return text
+
+    def _lines(self, statement: ast.stmt, indentation: str) -> list[str]:
+        """Each is to be indented. One that goes on for more lines has their indentation in it already."""
+        comments = self._module.comments_above(statement)
+        if statement in self._plan.whole or not isinstance(statement, Function | ast.ClassDef):
+            return [*comments, self._module.source(statement)]
+        own = None if self._module.is_spelled_out(statement) else self._module.indentation(statement.body[0])
+        inner = own or indentation + ("\t" if "\t" in indentation else "    ")
+        docstring = self._docstring(statement)
+        opening = inner + docstring if docstring else ""
+        if isinstance(statement, ast.ClassDef):
+            header, members = self._class(statement)
+            body = "\n\n".join(filter(None, [opening, self._block(members, inner, "\n\n")])) or f"{inner}pass"
+        else:
+            header = self._module.header(statement)
+            body = "\n".join(filter(None, [opening, f"{inner}raise NotImplementedError"]))
+        decorators = [f"@{self._module.source(each)}" for each in _kept_decorators(statement)]
+        return [*([] if docstring else comments), *decorators, f"{header}\n{body}"]
+
+    def _class(self, node: ast.ClassDef) -> tuple[str, list[ast.stmt]]:
+        plan, bases = self._plan, _public_bases(node)
+        members = [each for each in node.body if each in plan.stubs or each in plan.whole]
+        members = [each for each in members if not isinstance(each, ast.Expr)]
+        if bases == node.bases:
+            return self._module.header(node), members
+        private = [each for each in self._module.body if _defined_by(each) & set(map(last_name, node.bases))]
+        own = {name for each in members for name in _defined_by(each)}
+        for base in (each for each in private if isinstance(each, ast.ClassDef) and each.name.startswith("_")):
+            members += [each for each in base.body if each in plan.stubs and not own & _defined_by(each)]
+        return f"class {node.name}({', '.join(map(ast.unparse, bases))}):".replace("()", ""), members
+
+    def _docstring(self, node: Function | ast.ClassDef | ast.Module) -> str:
+        return "" if ast.get_docstring(node) is None else self._module.source(node.body[0])
+
+
+def _imports(body: list[ast.stmt]) -> Iterator[_Import]:
+    """One under `if TYPE_CHECKING` or `try` counts too."""
+    for statement in body:
+        if isinstance(statement, _Import):
+            yield statement
+        elif isinstance(statement, ast.If | ast.Try):
+            yield from _imports(statement.body)

@@ -1,0 +1,99 @@
+"""What a language reads out of an author's solution, so that an assignment can be drafted from it."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from grader.model.interface import MemberKind
+from grader.model.types import Kind
+
+Role = Literal["written", "routine", "given", "abstract"]
+"""Students write what is `written` or `routine`. The latter is a constructor that only stores, or a field."""
+Usage = Literal["sequence", "record"]
+"""A function goes through the whole of a sequence, and picks fixed places out of a record."""
+READS_INPUT = "it reads what a user types"
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the author hands to students whole."""
+
+    paths: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()
+
+    def covers(self, path: str, owner: str, name: str = "") -> bool:
+        return path in self.paths or not self.names.isdisjoint((owner, name, f"{owner}.{name}"))
+
+
+@dataclass(frozen=True)
+class Callback:
+    """A parameter that is a function."""
+
+    takes: tuple[Kind, ...]
+    gives: Kind
+    orders: bool = False
+    """Its result says which of two values comes first."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A public function, constructor, method or field."""
+
+    path: str
+    owner: str
+    """Empty for a plain function."""
+    name: str
+    kind: MemberKind
+    declaration: str
+    """As `assignment.toml` takes it."""
+    role: Role
+    doc: str = ""
+    preconditions: tuple[str, ...] = ()
+    raises: tuple[str, ...] = ()
+    obstacle: str = ""
+    """Why it cannot be checked, if it cannot. It completes "... is left out, because"."""
+    callbacks: Mapping[str, Callback] = field(default_factory=dict)
+    choices: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    usage: Mapping[str, Usage] = field(default_factory=dict)
+    """These three are by the name of a parameter. `choices` are the only values that its type allows."""
+    spread_type: str = ""
+    """The type of each of its `*arguments`, which a declaration in Python's syntax does not keep."""
+
+    @property
+    def title(self) -> str:
+        if self.kind == "constructor":
+            return f"The constructor of {self.owner}"
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+
+@dataclass(frozen=True)
+class SurveyedClass:
+    path: str
+    name: str
+    doc: str
+    bases: tuple[str, ...] = ()
+    constants: tuple[str, ...] = ()
+    abstract: bool = False
+    given: bool = False
+
+
+@dataclass
+class Survey:
+    parts: list[Part] = field(default_factory=list)
+    classes: list[SurveyedClass] = field(default_factory=list)
+    template: dict[str, str] = field(default_factory=dict)
+    """By path. A file that has nothing for students is absent, and one that they get whole is unchanged."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Snippets:
+    """The code of a file that may hold example calls. It is in Python's syntax, whatever its language."""
+
+    constants: list[ast.stmt]
+    """Assignments, which any example may refer to. A class's constant is assigned as `Class.NAME`."""
+    documented: list[list[ast.stmt]]
+    """The examples of each docstring."""
+    code: list[list[ast.stmt]]
+    """The body of each function, and the top level."""
