@@ -41,12 +41,16 @@ def engine_digest() -> str:
     return digest(engine_files().values())
 
 
-def write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    """Make a new folder. An empty one, or a new clone, will do as well."""
+def refuse_a_used_folder(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(path.name != ".git" for path in folder.iterdir())):
         raise InputError(
             f"{folder} exists and is not an empty folder. Give a new name, so that nothing is overwritten."
         )
+
+
+def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Make a new folder. An empty one, or a new clone, will do as well."""
+    refuse_a_used_folder(folder)
     for name, content in files.items():
         write_atomically(folder / name, content)
 

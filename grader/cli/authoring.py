@@ -28,12 +28,44 @@ def cases(
     show_rehearsal(rehearse(load_assignment(assignment), portable))
 
 
-def new(folder: Annotated[Path, Argument(help="The folder to make.", show_default=False)]) -> None:
-    """Start an assignment: a small, complete one in Python and Java, to make your own."""
-    from grader.assignment.scaffold import new_assignment
+def new(
+    folder: Annotated[Path, Argument(help="The folder to make.", show_default=False)],
+    solution: Annotated[
+        Path | None, Option("--from", help="Your solution in Python or Java: a file or a folder.", show_default=False)
+    ] = None,
+    examples: Annotated[Path | None, Option(help="A file with one example call on each line.")] = None,
+    provided: Annotated[
+        list[str] | None, Option(help="A function, class or file that students are given whole. Repeat it for more.")
+    ] = None,
+    hidden: Annotated[
+        int, Option(min=0, max=99, metavar="PERCENT", help="The share of the points that hidden cases decide.")
+    ] = 0,
+    points: Annotated[float | None, Option(help="What the assignment is worth. By default, 100.")] = None,
+    title: Annotated[str | None, Option(help="By default, the folder's name.")] = None,
+    portable: options.Portable = False,
+) -> None:
+    """Make an assignment from your solution. Without one, start from a small example in Python and Java."""
+    if solution is None:
+        from grader.assignment.scaffold import new_assignment
+        from grader.model.errors import InputError
 
-    new_assignment(folder)
-    print(f"Made {folder}. Start with assignment.toml and checks.py; to test them, run: grader audit {folder}")
+        if examples or provided or hidden or points is not None or title:
+            raise InputError("These options are for an assignment that is made from a solution. Give --from too.")
+        new_assignment(folder)
+        print(f"Made {folder}. Start with assignment.toml and checks.py; to test them, run: grader audit {folder}")
+        return
+    from grader.answers.derive import derive
+    from grader.answers.update import Request
+    from grader.draft.assignment import DraftOptions
+    from grader.report.rehearsal import show_rehearsal
+    from grader.report.terminal import progress
+    from grader.report.update import show_derived
+
+    wanted = DraftOptions(examples, tuple(provided or ()), hidden, 100 if points is None else points, title)
+    derived = derive(folder, solution, wanted, Request(portable=portable), progress)
+    show_derived(derived.update, folder, derived.items)
+    if any(derived.rehearsal.stumbles.values()):
+        show_rehearsal(derived.rehearsal)
 
 
 def audit(

@@ -1,5 +1,6 @@
 """Tell an author what `grader cases` chose, and what only they can decide."""
 
+import shlex
 from pathlib import Path
 
 from grader.model.update import Update
@@ -13,6 +14,21 @@ def show_update(update: Update, folder: Path) -> None:
         print(f"{count:6}  {name}")
     path, total = folder / "cases.json", sum(update.counts.values())
     print(f"Drew {total:,} cases into {path}." if update.counts else f"{path} is up to date; --all redraws it.")
+    _show_findings(update, folder)
+
+
+def show_derived(update: Update, folder: Path, items: int) -> None:
+    print(f"Made {folder}, with {items} {'item' if items == 1 else 'items'} and {sum(update.counts.values()):,} cases.")
+    _show_findings(update, folder)
+    print(f"\nRead {folder / 'template' / 'README.md'}, which students get.")
+    print(f"After a change to the solution or the checks, run: grader cases {_quoted(folder)}")
+
+
+def _quoted(folder: Path) -> str:
+    return shlex.quote(str(folder))
+
+
+def _show_findings(update: Update, folder: Path) -> None:
     _section("Some of the cases:", update.samples)
     if update.mutants:
         _show_mutants(update, folder)
@@ -28,7 +44,9 @@ def _show_mutants(update: Update, folder: Path) -> None:
         return
     lines = [f"{each.file}, line {each.line}: {each.before}  ->  {each.after}" for each in survivors[:MOST_SURVIVORS]]
     if len(survivors) > MOST_SURVIVORS:
-        lines.append(f'... and {len(survivors) - MOST_SURVIVORS} more. To see them all, run: grader audit "{folder}"')
+        lines.append(
+            f"... and {len(survivors) - MOST_SURVIVORS} more. To see them all, run: grader audit {_quoted(folder)}"
+        )
     _section(
         f"Of {update.mutants:,} small faults that were planted in the solution, no case shows {len(survivors)}."
         " Most such changes are harmless. For one that is not, add an @example that shows it:",

@@ -1,0 +1,99 @@
+"""`grader new --from`: draft an assignment, loosen whatever proves unfair, and give it its cases."""
+
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.answers.fairness import Unfair, Unfairness
+from grader.answers.update import Request, update_cases
+from grader.assignment.files import files_of
+from grader.assignment.load import load_assignment
+from grader.assignment.scaffold import id_for
+from grader.audit.run import Progress
+from grader.draft.assignment import Draft, DraftOptions, Loosening, draft_assignment
+from grader.grading.rehearsal import rehearse
+from grader.languages.base import Languages
+from grader.model.errors import InputError
+from grader.model.rehearsal import Rehearsal
+from grader.model.update import Update
+from grader.sandbox.launcher import Launcher
+from grader.storage import refuse_a_used_folder, write_folder
+
+_MENDS = {
+    "random": (
+        "same_type",
+        "The solution's answer to {} is random, so only its type is compared. Check what must hold of it in checks.py.",
+    ),
+    "state": ("fresh_state", "{} depends on earlier calls, so the code is loaded anew for each of its cases."),
+    "order": ("any_order", "The order of what {} gives comes from a set or a hash map, so any order is accepted."),
+}
+"""For each flaw: the field of `Loosening` that mends it, and what the author is told."""
+_LEFT_OUT = {
+    "random": "It does something else each time.",
+    "state": "It depends on earlier calls.",
+    "order": "Its answer depends on the order of a set or a hash map.",
+}
+
+
+@dataclass(frozen=True)
+class Derived:
+    update: Update
+    rehearsal: Rehearsal
+    items: int
+
+
+def derive(folder: Path, source: Path, options: DraftOptions, request: Request, progress: Progress) -> Derived:
+    """It is all made elsewhere first, so that a run that fails or is interrupted leaves nothing behind."""
+    refuse_a_used_folder(folder)
+    with closing(Launcher(request.portable)) as launcher:
+        mender = _Mender(draft_assignment(source, id_for(folder), options, Languages(launcher)))
+    while True:
+        with tempfile.TemporaryDirectory(prefix="propgrade-", ignore_cleanup_errors=True) as name:
+            scratch = Path(name).resolve() / "assignment"
+            write_folder(scratch, mender.files())
+            try:
+                update = update_cases(load_assignment(scratch), request, progress)
+                assignment = load_assignment(scratch)
+                rehearsal = rehearse(assignment, request.portable)
+            except Unfair as unfair:
+                mender.mend(list(unfair.found))
+                continue
+            except InputError as error:
+                raise InputError(str(error).replace(str(scratch), str(folder))) from None
+            write_folder(
+                folder, {path.relative_to(scratch).as_posix(): path.read_bytes() for path in files_of(scratch)}
+            )
+        update.notes = list(dict.fromkeys([*mender.notes.values(), *update.notes, *mender.draft.notes]))
+        for stumbles in rehearsal.stumbles.values():
+            stumbles[:] = [replace(each, where=each.where.replace(str(scratch), str(folder))) for each in stumbles]
+        return Derived(update, rehearsal, len(assignment.items))
+
+
+class _Mender:
+    """Each check that proves unfair is loosened. If that does not help, it is left out."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.notes: dict[str, str] = {}
+        self._loosened: dict[str, Loosening] = {}
+        self._without: set[str] = set()
+
+    def files(self) -> dict[str, bytes]:
+        try:
+            texts = self.draft.files(self._loosened, self._without)
+        except InputError as error:
+            raise InputError(" ".join([str(error), *self.notes.values()])) from None
+        return {path: text.encode() for path, text in texts.items()}
+
+    def mend(self, found: list[Unfairness]) -> None:
+        by_public_check = {self.draft.checks[each.check.name].twin_of or each.check.name: each for each in found[::-1]}
+        for name, each in reversed(by_public_check.items()):
+            member, loosening = self.draft.checks[name].member.key, self._loosened.get(name, Loosening())
+            field, note = _MENDS.get(each.flaw, ("", ""))
+            if field and not getattr(loosening, field):
+                self._loosened[name] = replace(loosening, **{field: True})
+                self.notes[name] = note.format(member)
+            else:
+                self._without.add(name)
+                self.notes[name] = f"{member} is left out. {_LEFT_OUT.get(each.flaw, each.detail)}"
