@@ -138,9 +138,9 @@ class Chooser:
                 if found is None:
                     continue
                 self._update.mutants += 1
-                if found.is_alive and not any(waiver.covers(planted.mutant) for waiver in waivers):
+                if not found.killers and not any(waiver.covers(planted.mutant) for waiver in waivers):
                     alive.add(planted.mutant)
-                for name, index in found.killers.items():
-                    killers.setdefault(name, set()).add(index)
+                for name, indexes in found.killers.items():
+                    killers.setdefault(name, set()).update(indexes)
         self._update.survivors = [planted.mutant for planted in mutants if planted.mutant in alive]
         return killers

@@ -1,8 +1,9 @@
-"""For each mutant of the solution, find the first input that shows it to be wrong."""
+"""For each mutant of the solution, find the first inputs that show it to be wrong."""
 
 from dataclasses import dataclass, field
 from functools import partial
 
+from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.grading.grader import Grader, Ungradable
 from grader.intake.upload import submission_of
@@ -10,17 +11,23 @@ from grader.judge.answering import hurry
 from grader.judge.live import run_cases
 from grader.judge.runner import Runner
 from grader.mutation.mutants import Planted
+from grader.session.session import Session
+
+
+OBVIOUS = 10
+"""A fault that one of so many inputs shows needs no more of them."""
+KILLERS_OF_A_RARE_FAULT = 3
+"""It marks a corner of the problem, in which a student may go wrong in another way than the mutant."""
 
 
 @dataclass
 class Hunt:
-    is_alive: bool = True
-    killers: dict[str, int] = field(default_factory=dict)
-    """By the name of a check, the index of a case."""
+    killers: dict[str, list[int]] = field(default_factory=dict)
+    """By the name of a check, the indexes of cases. Empty if the mutant survives."""
 
 
 def hunt(grader: Grader, planted: Planted) -> Hunt | None:
-    """None if the mutant cannot run. Each check of its own method gets a killer; the others run only until one has."""
+    """None if the mutant cannot run. Each check of its own method is tried; the others only until one has killed it."""
     found = Hunt()
     try:
         with grader.connected(submission_of(planted.files)) as (runner, _):
@@ -30,15 +37,27 @@ def hunt(grader: Grader, planted: Planted) -> Hunt | None:
             checks = grader.plan.suite.checks.values()
             own = [check for check in checks if _is_about(runner, check, planted.mutant.method)]
             for check in [*own, *(check for check in checks if check not in own and not check.hidden)]:
-                if not found.is_alive and check not in own:
+                if found.killers and check not in own:
                     break
-                cases = grader.plan.cases[check.name]
-                outcome = runner.in_session(partial(run_cases, check=check, cases=cases, excusing=False))
-                if outcome.status in ("failed", "skipped"):
-                    found.is_alive, found.killers[check.name] = False, outcome.index
+                if killers := runner.in_session(partial(_killers, check=check, cases=grader.plan.cases[check.name])):
+                    found.killers[check.name] = killers
     except Ungradable:
         return None
     return found
+
+
+def _killers(session: Session, check: Check, cases: list[Case]) -> list[int]:
+    killers: list[int] = []
+    start = 0
+    while start < len(cases) and len(killers) < KILLERS_OF_A_RARE_FAULT:
+        outcome = run_cases(session, check, cases[start:], excusing=False)
+        if outcome.status != "failed":
+            return killers or [outcome.index] * (outcome.status == "skipped")
+        killers.append(start + outcome.index)
+        if killers[0] < OBVIOUS or session.had_costly_accident:
+            break
+        start = killers[-1] + 1
+    return killers
 
 
 def _is_about(runner: Runner, check: Check, method: str) -> bool:

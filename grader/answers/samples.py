@@ -12,7 +12,7 @@ from grader.model.values import Thrown
 from grader.model.wording import cut
 
 MOST_SAMPLES = 12
-_PLACES = (0.3, 0.6, 0.85)
+_PLACES = (0.4, 0.2, 0.6)
 """Among a check's cases, which come smallest first."""
 
 

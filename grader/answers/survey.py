@@ -33,6 +33,8 @@ TRIES_FOR_EACH = 8
 STOCK_TRIES, STOCK_ROUNDS = 45, 4
 MAX_ACCIDENTS = 12
 """For one check. Each takes long."""
+MAX_REFUSALS = 2
+"""Of the calls in one sequence that raise an exception. More would only make it longer."""
 MAX_ANSWER_CHARACTERS = 4000
 
 
@@ -176,6 +178,12 @@ class Survey:
             if at < 1 or not any(step[0] == self.inventor.subject(check).name for step in rest):
                 break
             tried = self._answerer.attempt(session, check, {name: rest})
+        refused = [at for at, answer in enumerate(tried.answers) if answer.raised][MAX_REFUSALS:]
+        if refused and not tried.obstacle and check.about and check.about.is_sequence:
+            ((name, steps),) = tried.inputs.items()
+            rest = [step for at, step in enumerate(steps) if at not in refused]
+            if any(step[0] == self.inventor.subject(check).name for step in rest):
+                return self._answerer.attempt(session, check, {name: rest})
         return tried
 
 

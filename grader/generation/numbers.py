@@ -3,6 +3,7 @@
 from grader.generation.draw import Draw, Place
 
 LARGEST_ORDINARY = 10_000
+_MONEY = "balance initial opening budget salary total cent"
 _NEVER_NEGATIVE = (
     "n k count size length width height radius side times index position age year month day hour minute second capacity"
     " limit depth level row column col step quantity price weight distance exponent power base place digit"
@@ -37,7 +38,9 @@ def _candidate(place: Place, draw: Draw, seen: list[int]) -> int:
     elif place.within == "record":
         related = [number for number in related if not seen or min(seen) <= number <= max(seen)]
     if related and draw.chance(0.2 if place.within else 0.45):
-        return int(random.choice(related)) + random.choice((0, 0, 0, 0, 1, -1))
+        other = int(random.choice(related))
+        is_a_part_of_it = other > 1 and not place.within and draw.chance(0.4)
+        return random.randint(1, other - 1) if is_a_part_of_it else other + random.choice((0, 0, 0, 0, 1, -1))
     if constants and draw.chance(0.1 if place.within else 0.35):
         return _near(random.choice(constants), draw)
     if seen and place.within == "record" and not draw.daring:
@@ -47,8 +50,10 @@ def _candidate(place: Place, draw: Draw, seen: list[int]) -> int:
     if draw.daring and draw.chance(0.2):
         return random.randint(0, 10 ** random.randint(2, 6))
     number = random.randint(0, 2 + 2 * draw.size)
+    if not place.within:
+        return -(number // 3) if draw.chance(0.15) else number * (5 if place.is_called(_MONEY) else 1)
     # A collection is often negative throughout, which is what shows a maximum that starts from 0.
-    follows_suit = place.within and related and related[-1] < 0
+    follows_suit = related and related[-1] < 0
     return -number if draw.chance(0.7 if follows_suit else 0.2) else number
 
 
