@@ -116,7 +116,10 @@ class Draft:
             title=title,
             paths=list(dict.fromkeys(entry.part.path for entry in items)),
             classes=classes,
-            entries=entries,
+            declarations=[
+                *((part, part.declaration) for part in self._members.for_heirs if part.declaration),
+                *((each.part, each.declaration) for each in entries),
+            ],
             items=items,
             points=points,
             unchecked=[*self._members.left_out, *(each.part for each in dropped)],
@@ -168,7 +171,7 @@ class Draft:
 
     def _notes(self, sources: Sources) -> Iterator[str]:
         parts = [each.entry.part for each in self._planned]
-        if unused := [file.path for file in (*sources.files, *sources.tests) if file not in self._solution]:
+        if unused := [file.path for file in (*sources.files, *sources.others) if file not in self._solution]:
             yield f"Nothing but examples was taken from {listed(unused)}."
         if silent := [part.title for part in parts if not part.doc and part.kind != "constructor"]:
             yield f"Nothing describes {listed(silent)}. Say in template/README.md what students are to do."

@@ -48,7 +48,7 @@ class _BadCall(Exception):
 def collect_examples(sources: Sources, members: Members, listed: Path | None) -> tuple[list[Example], list[str]]:
     """The examples, best first, and notes on those in `listed` that cannot be used."""
     language = sources.language
-    snippets = [language.snippets(file) for file in (*sources.files, *sources.tests)]
+    snippets = [language.snippets(file) for file in (*sources.files, *sources.others)]
     reader = _Reader(members, "code", {})
     for each in snippets:
         reader.read(each.constants)
@@ -56,9 +56,11 @@ def collect_examples(sources: Sources, members: Members, listed: Path | None) ->
     examples, notes = [], []
     if listed:
         reader = _Reader(members, "listed", constants)
+        defined = {each.name for file in sources.files for each in language.outline(file).methods}
+        unchecked = {name for name in defined if not reader.knows(name)} | {part.name for part in members.left_out}
         for number, line in enumerate(_lines_of(listed), 1):
             try:
-                notes += _read_line(reader, line, language.example(line), members)
+                notes += _read_line(reader, line, language.example(line), members, unchecked)
             except _BadCall as error:
                 raise InputError(f"{listed}, line {number}: {error}") from None
         examples += reader.examples
@@ -85,19 +87,32 @@ def _lines_of(path: Path) -> Iterator[str]:
         yield "" if code.startswith(("#", "//")) else code
 
 
-def _read_line(reader: "_Reader", line: str, statements: list[ast.stmt] | None, members: Members) -> list[str]:
+def _read_line(
+    reader: "_Reader", line: str, statements: list[ast.stmt] | None, members: Members, unchecked: set[str]
+) -> list[str]:
+    """It gives a note, not an error, if the line calls something of the solution's that is `unchecked`."""
+    not_a_call = _BadCall(f"{cut(line, 60)} is not a call. Write one on each line, such as name([1, 2], 3).")
     if statements is None:
-        raise _BadCall(f"{cut(line, 60)} is not a call. Write one on each line, such as name([1, 2], 3).")
+        raise not_a_call
+    if not statements:
+        return []
     called = [_last_name(node.func) for each in statements for node in ast.walk(each) if isinstance(node, ast.Call)]
-    if unchecked := [part.title for part in members.left_out if part.name in called and not reader.knows(part.name)]:
-        return [f"The examples of {unchecked[0]} are not used, since it has no check."]
+    notes = [
+        f"An example of {name} is not used, since no check makes that call." for name in called if name in unchecked
+    ]
     before = len(reader.examples)
-    reader.read(statements)
+    try:
+        reader.read(statements)
+    except _BadCall:
+        if not notes:
+            raise
+    if notes and len(reader.examples) == before:
+        return notes[:1]
     is_set_up = all(isinstance(each, ast.Assign | ast.Import | ast.ImportFrom) for each in statements)
     if len(reader.examples) > before or (is_set_up and not reader.unknown):
         return []
     if not called:
-        raise _BadCall(f"{cut(line, 60)} is not a call. Write one on each line, such as name([1, 2], 3).")
+        raise not_a_call
     if reader.knows(called[0]):
         raise _BadCall(f"{called[0]} needs an object. Make one first, as in Name(1).{called[0]}(...).")
     mend = nearest(called[0], dict.fromkeys(each.part.name for each in members.entries))
@@ -254,7 +269,8 @@ class _Reader:
             )
         if name in ("str", "print", "len", "repr") and arguments and isinstance(arguments[0], Made):
             self._note_a_look(arguments[0], "__str__" if name == "print" else f"__{name}__", [])
-        if name in _MAKERS and not any(isinstance(each, Unknown) for each in arguments):
+        is_the_clock = name == "time" and not arguments
+        if name in _MAKERS and not is_the_clock and not any(isinstance(each, Unknown) for each in arguments):
             made = _MAKERS[name](*arguments, **keywords)
             return Unknown() if isinstance(made, range) and len(made) > _LONGEST_RANGE else made
         return Unknown()
@@ -321,6 +337,8 @@ def _by_name(member: Member, given: list[Any], keywords: dict[str, Any]) -> dict
     arguments = dict(zip(positional, given, strict=False))
     rest = given[len(positional) :]
     if "other positions" in others:
+        if not member.pythonic and len(rest) == 1 and isinstance(rest[0], list):  # Java takes an array for them too.
+            rest = rest[0]
         arguments[others["other positions"]] = rest
     elif rest:
         return None

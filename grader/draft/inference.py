@@ -15,6 +15,8 @@ ANY = "Any"
 _LONGEST_RECORD = 3
 """Without other evidence, a longer tuple of like things is a sequence."""
 _CONTAINERS = ("list", "tuple", "deque", "set", "dict", "iterable", "iterator")
+_LIKE_JAVA = ("int", "double", "boolean", "String")
+"""A bare parameter of such a name would be taken for a type in Java's syntax."""
 _ALSO_SERVES = {"float": {"int"}, "complex": {"int", "float"}, "set": {"frozenset"}}
 
 
@@ -158,7 +160,8 @@ def python_declaration(entry: Entry, types: dict[str, str]) -> str:
         stars = {"other positions": "*", "other keywords": "**"}.get(each.takes, "")
         if each.takes == "keyword" and not any(text.startswith("*") for text in written):
             written.append("*")
-        hint = "" if stars or types[each.name] == ANY else f": {types[each.name]}"
+        is_unstated = types[each.name] == ANY and each.name not in _LIKE_JAVA
+        hint = "" if stars or is_unstated else f": {types[each.name]}"
         default = "" if each.default is None else f" = {each.default}" if hint else f"={each.default}"
         written.append(stars + each.name + hint + default)
     prefix = entry.declaration.partition(" ")[0] + " " if entry.declaration.startswith("@") else ""

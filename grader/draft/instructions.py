@@ -18,7 +18,7 @@ class Instructions:
     paths: Sequence[str]
     """The files to complete."""
     classes: Sequence[SurveyedClass]
-    entries: Sequence[Entry]
+    declarations: Sequence[tuple[Part, str]]
     items: Mapping[Entry, str]
     points: Mapping[str, Fraction]
     unchecked: Sequence[Part]
@@ -40,7 +40,12 @@ class Instructions:
             yield from self._class(owner)
         if self.unchecked:
             yield "## Not checked"
-            yield f"No check tries {', '.join(dict.fromkeys(map(_name, self.unchecked)))}."
+            yield "These earn no points:"
+            yield "\n".join(f"- {self._which(part)}" for part in self.unchecked)
+
+    def _which(self, part: Part) -> str:
+        is_overload = any(other.title == part.title and other is not part for other, _ in self.declarations)
+        return f"{_name(part)}, as {_code(part.declaration)}" if is_overload and part.declaration else _name(part)
 
     def _class(self, owner: SurveyedClass) -> Iterator[str]:
         yield f"## `{owner.name}`"
@@ -48,9 +53,7 @@ class Instructions:
         if owner.given:
             yield "It is written for you. Leave it as it is."
             return
-        fields = [
-            each.declaration for each in self.entries if (each.part.owner, each.part.kind) == (owner.name, "field")
-        ]
+        fields = [text for part, text in self.declarations if (part.owner, part.kind) == (owner.name, "field")]
         facts = [f"It extends {_codes(owner.bases)}."] if owner.bases else []
         facts += [f"Its constants are {_codes(owner.constants)}."] if owner.constants else []
         facts += [f"The checks read its {'fields' if fields[1:] else 'field'} {_codes(fields)}."] if fields else []
@@ -58,11 +61,10 @@ class Instructions:
         yield from self._members(owner.name, "###")
 
     def _members(self, owner: str, level: str) -> Iterator[str]:
-        for entry in self.entries:
-            part = entry.part
+        for part, declaration in self.declarations:
             if part.owner != owner or part.kind == "field" or part.role == "given":
                 continue
-            yield f"{level} {_code(entry.declaration)}"
+            yield f"{level} {_code(declaration)}"
             yield _as_text(part.doc)
             if part.role == "abstract":
                 yield "Each subclass has its own."

@@ -28,13 +28,16 @@ class Members:
         self.entries: list[Entry] = []
         self.left_out: list[Part] = []
         """What students are to write, but no check can try."""
+        self.for_heirs: list[Part] = []
+        """The constructors of abstract classes. They are not declared, so that no check calls them."""
         self.notes: list[str] = []
         for part in survey.parts:
             self._add(part)
 
     def _add(self, part: Part) -> None:
         if part.kind == "constructor" and self.classes[part.owner].abstract:
-            return  # Its heirs declare their own.
+            self.for_heirs.append(part)
+            return
         obstacle = part.obstacle
         if not obstacle:
             try:
@@ -50,7 +53,9 @@ class Members:
 
     def leave_out(self, part: Part, because: str) -> None:
         self.left_out.append(part)
-        self.notes.append(f"{part.title} is left out of the checks, because {because}.")
+        is_overload = any(each.part is not part for each in self.named(part.owner, part.name))
+        name = f'"{part.declaration}"' if is_overload and part.declaration else part.title
+        self.notes.append(f"{name} is left out of the checks, because {because}.")
 
     def _obstacle(self, part: Part, member: Member) -> str:
         if not part.owner and part.name in self.classes:

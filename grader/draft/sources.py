@@ -22,7 +22,8 @@ _TEST_FOLDERS = {"test", "tests"}
 class Sources:
     language: Language
     files: list[SourceFile]
-    tests: list[SourceFile]
+    others: list[SourceFile]
+    """Tests and starter code, which can only supply examples."""
 
     def with_what_they_use(self, paths: Iterable[str]) -> list[SourceFile]:
         wanted = set(paths)
@@ -70,7 +71,18 @@ def read_sources(source: Path, languages: Languages) -> Sources:
     tests = [file for file in files if _is_test(file, language)]
     if tests == files:  # A solution may well end with a few tests of itself.
         tests = [file for file in files if len(files) > 1 and _TEST_NAME.fullmatch(file.stem)]
-    return Sources(language, _without_common_folder([file for file in files if file not in tests]), tests)
+    others = [file for file in files if file in tests or _is_starter(file, files, language)]
+    if others == files:
+        raise InputError(f"{source} holds only tests. Give the solution that they test.")
+    return Sources(language, _without_common_folder([file for file in files if file not in others]), others)
+
+
+def _is_starter(file: SourceFile, files: list[SourceFile], language: Language) -> bool:
+    """It has only stubs, of what another file has written out."""
+    own = [each for each in language.outline(file).methods if each.name != "main"]
+    others = (each for other in files if other != file for each in language.outline(other).methods)
+    written = {(each.owner, each.name) for each in others if not each.stub}
+    return all(each.stub for each in own) and any((each.owner, each.name) in written for each in own)
 
 
 def _in_language(files: Iterable[SourceFile], suffix: str) -> list[SourceFile]:

@@ -2,7 +2,7 @@
 
 import datetime
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -83,8 +83,8 @@ def imports_for(value: Any) -> set[tuple[str, str]]:
     return imports | {("grader.author", "made") for each in parts_of(value) if isinstance(each, Made)}
 
 
-def quoted(text: str) -> str:
-    written = repr(text)
+def quoted(text: str, write: Callable[[str], str] = repr) -> str:
+    written = write(text)
     if written.startswith("'") and text.count('"') <= text.count("'"):
         return '"' + written[1:-1].replace("\\'", "'").replace('"', '\\"') + '"'
     return written
@@ -102,6 +102,8 @@ def code_of(value: Any) -> Source | Bracketed:
             return call("made", list(map(code_of, value.steps[0])))
         case str():
             return Source(quoted(value))
+        case bytes():
+            return Source("b" + quoted(value.decode("latin-1"), ascii))
         case float() if not math.isfinite(value):
             return Source(f'float("{value}")')
         case list():

@@ -112,7 +112,8 @@ class _Surveyor:
         if node.kind == "enum":
             routines = [each for each in routines if each.kind == "method"]
         has_bodies = any("{" in unit.code(each) for each in node.of_kind("constant"))
-        has_nothing_to_write = all(each.brace < 0 for each in routines) and not node.of_kind("class", "record", "enum")
+        has_code = any(each.brace >= 0 for each in (*routines, *node.of_kind("method")))
+        has_nothing_to_write = not has_code and not node.of_kind("class", "record", "enum", "initializer")
         is_given = self._is_given(node) or self._is_exception(node) or has_nothing_to_write or has_bodies
         if has_bodies and not self._is_given(node):
             self._found.notes.append(f"Students are given all of {node.name}, because its constants have bodies.")
@@ -192,7 +193,7 @@ class _Surveyor:
         elif member.kind == "constructor" and not _DECIDES.search(unit.body(member)):
             role = "routine"
         (self._plan.whole if role in ("abstract", "given") else self._plan.stubs).add(member)
-        code = " ".join(unit.body(each) for each in self._reached(member, node))
+        code = self._code_reached_from(member, node)
         caught = words(" ".join(re.findall(r"catch\s*\(([^)]*)", unit.body(member))))
         thrown = [simple_name(name) for name in re.findall(r"\bthrow\s+new\s+([\w.]+)", code)]
         raises = tuple(dict.fromkeys(name for name in thrown if name not in caught))
@@ -205,15 +206,18 @@ class _Surveyor:
             obstacle=part.obstacle or _obstacle(member, code, node),
         )
 
-    def _reached(self, member: Declaration, node: Declaration) -> list[Declaration]:
-        """The member, and those of its class that it calls."""
-        reached = [member]
-        for caller in reached:
-            called = set(re.findall(r"(?:(?<![\w.])|this\.)(\w+)\s*\(", self._unit_of[node].body(caller)))
-            callees = [each for each in node.of_kind("method") if each.name in called]
-            callees += node.of_kind("constructor") if "this" in called else []
-            reached += [each for each in callees if each not in reached]
-        return reached
+    def _code_reached_from(self, member: Declaration, node: Declaration) -> str:
+        """Its body, and those of the methods and constructors of its class or its bases that it calls."""
+        reached = [(member, node)]
+        for caller, owner in reached:
+            called = set(re.findall(r"(?:(?<![\w.])|this\.|super\.)(\w+)\s*\(", self._unit_of[owner].body(caller)))
+            base = self._named.get(simple_name(owner.type))
+            for home, constructor in ((owner, "this"), (base, "super")):
+                if home:
+                    callees = [each for each in home.of_kind("method") if each.name in called]
+                    callees += home.of_kind("constructor") if constructor in called else []
+                    reached += [(each, home) for each in callees if (each, home) not in reached]
+        return " ".join(self._unit_of[owner].body(each) for each, owner in reached)
 
 
 def _obstacle(member: Declaration, code: str, node: Declaration) -> str:

@@ -60,6 +60,9 @@ def _is_public_constant(member: Declaration, owner: Declaration) -> bool:
 
 def _add_what_is_needed(units: list[Unit], plan: Plan) -> list[str]:
     """The names of the hidden methods and classes that the template must show after all."""
+    for node, _ in reversed([each for unit in units for each in unit.classes()]):
+        if any(map(plan.shows, node.of_kind(*TYPE_KINDS))) and not plan.shows(node):  # It only houses other classes.
+            plan.stubs.add(node)
     helpers: list[str] = []
     while missing := list(dict.fromkeys(_missing(units, plan))):
         plan.whole.update(missing)
@@ -68,26 +71,27 @@ def _add_what_is_needed(units: list[Unit], plan: Plan) -> list[str]:
 
 
 def _missing(units: list[Unit], plan: Plan) -> Iterator[Declaration]:
-    in_code: set[str] = set()
-    in_headers: set[str] = set()
-    hidden = []
+    """A class is needed wherever it is named. A member is needed only by code in its class, or as `Class.member`."""
+    shown = {unit: " ".join(_shown_code(each, unit, plan) for each in unit.types) for unit in units}
+    everything = " ".join(shown.values())
     for unit in units:
-        candidates = list(unit.types)
-        for each in candidates:
-            if each in plan.whole:
-                in_code |= words(unit.code(each))
-            elif each in plan.stubs:
-                types = [each.type, *each.interfaces, *each.type_parameters, *(kind for kind, _ in each.parameters)]
-                in_headers |= words(" ".join(types))
-                candidates += [member for member in each.members if member not in each.components]
-            elif any(map(plan.shows, each.members)):  # It only houses other classes.
-                plan.stubs.add(each)
-                candidates.append(each)
-            else:
-                hidden.append(each)
-    for each in hidden:
-        if each.name in in_code - {"main"} or (each.name in in_headers and each.kind in TYPE_KINDS):
-            yield each
+        for node, outer in unit.classes():
+            is_hidden = not plan.shows(node) and (outer is None or outer in plan.stubs)
+            if is_hidden and node.name in words(shown[unit] if "private" in node.modifiers else everything):
+                yield node
+        for node in (node for node, _ in unit.classes() if node in plan.stubs):
+            used = words(" ".join(unit.code(each) for each in node.members if each in plan.whole))
+            used |= set(re.findall(rf"\b{re.escape(node.name)}\.(\w+)", everything))
+            hidden = [each for each in node.of_kind("method", "field") if not plan.shows(each)]
+            yield from (each for each in hidden if each.name in used - {"main"} and each not in node.components)
+
+
+def _shown_code(node: Declaration, unit: Unit, plan: Plan) -> str:
+    if node in plan.whole:
+        return unit.code(node)
+    types = [node.type, *node.interfaces, *node.type_parameters, *(kind for kind, _ in node.parameters)]
+    inside = [_shown_code(each, unit, plan) for each in node.members]
+    return " ".join([*(types if node in plan.stubs else []), *inside])
 
 
 class _Writer:
@@ -108,8 +112,8 @@ class _Writer:
         return "\n\n".join(filter(None, [*blocks, code])) + "\n"
 
     def _declaration(self, node: Declaration, owner: Declaration | None, indentation: str) -> str:
-        if node.kind == "field":
-            code = self._field(node)
+        if owner and node.kind == "field":
+            code = self._field(node, owner)
         elif node in self._plan.whole:
             code = self._unit.text[node.start : node.end]
         elif owner is None or node.kind in TYPE_KINDS:
@@ -125,11 +129,11 @@ class _Writer:
         """Without a comment before the brace."""
         return self._unit.text[start : start + len(self._unit.masked[start:brace].rstrip())]
 
-    def _field(self, node: Declaration) -> str:
+    def _field(self, node: Declaration, owner: Declaration) -> str:
         """It is written anew, because one statement may declare several."""
-        is_whole = node in self._plan.whole
-        modifiers = [each for each in _MODIFIERS if each in node.modifiers and (is_whole or each != "final")]
-        value = f" = {node.value}" if is_whole and node.value else ""
+        value = f" = {node.value}" if node in self._plan.whole and node.value else ""
+        is_assigned = bool(value) or owner.kind == "enum"
+        modifiers = [each for each in _MODIFIERS if each in node.modifiers and (is_assigned or each != "final")]
         return f"{' '.join([*modifiers, node.type, node.name])}{value};"
 
     def _class(self, node: Declaration, indentation: str) -> str:

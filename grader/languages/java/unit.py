@@ -1,5 +1,6 @@
 """One file of a solution: its declarations, and the text that goes with each."""
 
+import functools
 import inspect
 import re
 from collections.abc import Iterator
@@ -81,5 +82,6 @@ def simple_name(type_text: str) -> str:
     return type_text.partition("<")[0].rpartition(".")[2].strip()
 
 
-def words(code: str) -> set[str]:
-    return set(re.findall(r"[\w$]+", code))
+@functools.lru_cache(maxsize=1024)
+def words(code: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[\w$]+", code))

@@ -1,6 +1,7 @@
 """One file of a solution: its definitions, and the text that goes with each."""
 
 import ast
+import copy
 import re
 import textwrap
 
@@ -23,7 +24,7 @@ class Module:
         assert tree
         self.path, self.text, self.tree = file.path, file.text, tree
         self._lines, self._offsets = file.text.split("\n"), Offsets(file.text)
-        self._spelled_out: set[ast.stmt] = set()
+        self._assignments: dict[ast.stmt, ast.stmt] = {}
         self.body = _last_of_each_name([self._as_definition(each) for each in tree.body])
 
     def _as_definition(self, statement: ast.stmt) -> ast.stmt:
@@ -36,15 +37,18 @@ class Module:
                 source = f"class {name}(NamedTuple): {'; '.join(f'{each}: Any' for each in names) or 'pass'}"
             case _:
                 return statement
-        if not (tree := parsed(f"{source}  # {statement.lineno}")):
+        if not (tree := parsed(source)):
             return statement
-        definition = ast.copy_location(ast.parse(ast.unparse(tree)).body[0], statement)
-        self._spelled_out.add(definition)
+        definition = ast.copy_location(copy.deepcopy(tree.body[0]), statement)
+        self._assignments[definition] = statement
         return definition
 
     def is_spelled_out(self, node: ast.stmt) -> bool:
         """The file has it as an assignment."""
-        return node in self._spelled_out
+        return node in self._assignments
+
+    def as_written(self, node: ast.stmt) -> ast.stmt:
+        return self._assignments.get(node, node)
 
     def source(self, node: ast.expr | ast.stmt) -> str:
         """With its decorators."""

@@ -32,7 +32,9 @@ class _Parameter(NamedTuple):
 
 class Describer:
     def __init__(self, module: Module, hints: Hints, routines: Mapping[tuple[str, str], Function]) -> None:
-        """`routines` are all the solution's functions and methods, by their class and name."""
+        """`routines` are all the solution's functions and methods, by their class and name. What `super()` finds
+        in a class is under "super " and its name.
+        """
         self._module, self._hints, self._routines = module, hints, routines
 
     def part(self, function: Function, owner: str, role: Role) -> Part:
@@ -79,6 +81,8 @@ class Describer:
                         callee = self._routines.get(("", name))
                     case ast.Call(ast.Attribute(ast.Name(target), name)) if target in ("self", "cls", owner):
                         callee = self._routines.get((owner, name))
+                    case ast.Call(ast.Attribute(ast.Call(ast.Name("super")), name)):
+                        callee = self._routines.get((f"super {owner}", name))
                     case ast.Attribute(ast.Name("self"), name, ast.Store()):
                         callee = self._routines.get((owner, f"{name}.setter"))
                     case _:
@@ -91,6 +95,8 @@ class Describer:
         reached = self._reached(function, owner)
         if isinstance(function, ast.AsyncFunctionDef):
             return "it is async"
+        if bodies.is_unwritten(function) and not owner:
+            return "the solution does not implement it"
         if any(map(bodies.reads_input, reached)):
             return READS_INPUT
         if any(map(bodies.opens_files, reached)):
@@ -117,7 +123,7 @@ class Describer:
         if part.kind == "constructor":
             return call
         result = bodies.result_type(function, self._hints.declared_or_any(function.returns))
-        return f"{call} -> {result}"
+        return call if result == ANY else f"{call} -> {result}"
 
     def _parameter(self, parameter: _Parameter, function: Function, part: Part) -> str:
         name = parameter.node.arg

@@ -50,7 +50,8 @@ class _Surveyor:
         self._routines = {("", each.name): each for each in definitions if isinstance(each, Function)}
         for node in self._classes.values():
             for ancestor in reversed(self._lineage(node)):
-                self._routines |= {(node.name, name): method for name, method in _methods(ancestor).items()}
+                owners = [node.name] if ancestor is node else [node.name, f"super {node.name}"]
+                self._routines |= {(owner, name): each for owner in owners for name, each in _methods(ancestor).items()}
         self._declared = [name for name, node in self._classes.items() if self._is_declared(node)]
         self._hints = Hints([module.tree for module in modules], self._declared)
         self._found, self._plan = Survey(), Plan()
@@ -191,7 +192,7 @@ class _Surveyor:
             fields = {name: each for name, each in self._record_fields(node).items() if each in node.body}
             types = {name: self._hints.declared_or_any(each.annotation) for name, each in fields.items()}
             declarations = {name: annotated(name, types[name], _default(fields[name].value)) for name in fields}
-            declarations = {name: text.partition(" = ")[0] for name, text in declarations.items()}
+            declarations = {name: text.partition(" = ")[0].removesuffix(": Any") for name, text in declarations.items()}
         else:
             declarations = {name: name for name in self._exposed_attributes(node)}
         role: Role = "given" if owner.given or _is_record(node) else "routine"

@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.languages.python.bodies import Function
+from grader.languages.python.bodies import Function, statements
 from grader.languages.python.hints import last_name
 from grader.languages.python.module import Module
-from grader.languages.python.outline import names_among
-from grader.languages.python.syntax import parsed
+from grader.languages.python.outline import is_main_guard, names_among
+from grader.languages.python.syntax import first_error
 from grader.languages.survey import Given
 from grader.model.wording import listed
 
@@ -39,14 +39,18 @@ def template(modules: list[Module], plan: Plan, given: Given, notes: list[str]) 
         if module.path in given.paths:
             plan.whole.update(module.body)
     plan.whole.update(each for module in modules for each in module.body if given.names & _defined_by(each))
+    plan.stubs -= plan.whole
     constants = [each for module in modules for each in _public_constants(module, modules, plan)]
     plan.whole.update(constants)
-    needed, helpers = _add_what_is_needed(modules, plan)
+    helpers = _add_what_is_needed(modules, plan)
     if names := [name for each in constants for name in sorted(_defined_by(each))]:
         notes.append(f"The template shows the constants {listed(names)}. Delete any that give too much away.")
     if helpers:
         notes.append(f"The template shows all of {listed(helpers)}, which the rest of it needs.")
-    texts = {module.path: _Writer(module, plan, needed).text() for module in modules}
+    texts = {module.path: _Writer(module, plan).text() for module in modules}
+    for path, text in texts.items():
+        if error := first_error(text):
+            notes.append(f"Mend the template before you hand it out. {path}, line {error.line}: {error.message}")
     return {path: text for path, text in texts.items() if text}
 
 
@@ -71,8 +75,9 @@ def _candidates(module: Module, plan: Plan) -> Iterator[ast.stmt]:
 
 def _public_constants(module: Module, modules: list[Module], plan: Plan) -> Iterator[ast.stmt]:
     """Plain data, such as a rate or a price list, without which nobody could give the solution's answers."""
-    public = [each for other in modules for each in other.body if each in plan.stubs]
-    nodes = [node for each in public for node in ast.walk(each)]
+    definitions = [each for other in modules for each in other.body if isinstance(each, Function | ast.ClassDef)]
+    nodes = [node for each in definitions if each.name != "main" for node in ast.walk(each)]
+    has_stubs = not plan.stubs.isdisjoint(module.body)
     variables = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     variables |= {node.arg for node in nodes if isinstance(node, ast.arg)}
     variables |= {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
@@ -83,7 +88,7 @@ def _public_constants(module: Module, modules: list[Module], plan: Plan) -> Iter
             continue
         names = _defined_by(statement)
         is_empty = ast.unparse(statement.value) in ("[]", "{}", "set()", "dict()", "list()")
-        is_constant = all(name.isupper() or name in only_read for name in names) and not is_empty
+        is_constant = all((name.isupper() and has_stubs) or name in only_read for name in names) and not is_empty
         if (
             names
             and is_constant
@@ -106,33 +111,63 @@ def _imported_by(statement: ast.stmt) -> list[str]:
     return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
 
 
-def _add_what_is_needed(modules: list[Module], plan: Plan) -> tuple[set[str], list[str]]:
-    """The names that the template uses, and the private functions and classes that it must therefore show."""
-    candidates = [each for module in modules for each in _candidates(module, plan)]
+def _add_what_is_needed(modules: list[Module], plan: Plan) -> list[str]:
+    """The names of the private functions and classes that the template must show after all."""
     helpers: list[str] = []
-    while True:
-        needed = {name for each in candidates for name in _names_shown_by(each, plan)}
-        hidden = [each for each in candidates if each not in plan.whole and each not in plan.stubs]
-        if not (missing := [each for each in hidden if needed & _defined_by(each)]):
-            return needed, helpers
+    while missing := [each for module in modules for each in _missing(module, modules, plan)]:
         plan.whole.update(missing)
         helpers += [each.name for each in missing if isinstance(each, Function | ast.ClassDef)]
+    return helpers
 
 
-def _names_shown_by(statement: ast.stmt, plan: Plan) -> set[str]:
+def _missing(module: Module, modules: list[Module], plan: Plan) -> Iterator[ast.stmt]:
+    """A name counts only where it can mean the definition, or a chance likeness would give a helper away."""
+    needed = _globals_shown(module, plan)
+    for other in modules:
+        imported = {name for each in _imports(other.body) for name in _imported_by(each)}
+        needed |= _globals_shown(other, plan) & imported
+    scopes = [(module.body, needed)]
+    for node in (each for each in module.body if isinstance(each, ast.ClassDef) and each in plan.stubs):
+        inside = [part for each in node.body for part in _nodes_shown(each, module, plan)]
+        scopes.append((node.body, {_member_named(each, node.name) for each in inside}))
+    for block, names in scopes:
+        yield from (each for each in block if each not in plan.whole | plan.stubs and names & _defined_by(each))
+
+
+def _member_named(node: ast.AST, owner: str) -> str:
+    match node:
+        case ast.Attribute(ast.Name(holder), name) if holder in ("self", "cls", owner):
+            return name
+        case ast.Name(name) if name.lstrip("_").isupper():  # A constant, as in a default value.
+            return name
+    return ""
+
+
+def _globals_shown(module: Module, plan: Plan) -> set[str]:
+    """The names that the module's template takes from its top level."""
+    names: set[str] = set()
+    for statement in _candidates(module, plan):
+        nodes = _nodes_shown(statement, module, plan)
+        local = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        local |= {node.arg for node in nodes if isinstance(node, ast.arg) and statement in plan.whole}
+        local -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+        names |= {node.id for node in nodes if isinstance(node, ast.Name)} - local
+        hints = [getattr(node, part, None) for node in nodes for part in ("annotation", "returns")]
+        names |= {word for hint in hints if hint for word in re.findall(r"\w+", ast.unparse(hint))}
+    return names
+
+
+def _nodes_shown(statement: ast.stmt, module: Module, plan: Plan) -> list[ast.AST]:
     shown: list[ast.AST] = []
     if statement in plan.whole:
-        shown = [statement]
+        shown = [module.as_written(statement)]
     elif statement in plan.stubs and isinstance(statement, Function):
-        shown = [statement.args, *filter(None, [statement.returns]), *_kept_decorators(statement)]
+        header = copy.copy(statement)
+        header.body, header.decorator_list = [], _kept_decorators(statement)
+        shown = [header]
     elif statement in plan.stubs and isinstance(statement, ast.ClassDef):
         shown = [*_public_bases(statement), *statement.keywords, *_kept_decorators(statement)]
-    nodes = [node for each in shown for node in ast.walk(each)]
-    hints = [hint for node in nodes if (hint := getattr(node, "annotation", None))]
-    hints += filter(None, [getattr(statement, "returns", None)] if shown else [])
-    quoted = {word for hint in hints for word in re.findall(r"\w+", ast.unparse(hint))}
-    is_read = (node for node in nodes if not isinstance(getattr(node, "ctx", None), ast.Store))
-    return names_among(is_read) | quoted
+    return [node for each in shown for node in ast.walk(each)]
 
 
 def _kept_decorators(node: Function | ast.ClassDef) -> list[ast.expr]:
@@ -144,25 +179,23 @@ def _public_bases(node: ast.ClassDef) -> list[ast.expr]:
 
 
 class _Writer:
-    def __init__(self, module: Module, plan: Plan, needed: set[str]) -> None:
+    def __init__(self, module: Module, plan: Plan) -> None:
         self._module, self._plan = module, plan
-        shown = {name for each in plan.stubs | plan.whole if isinstance(each, ast.ClassDef) for name in [each.name]}
-        self._needed = needed | shown
+        classes = {each.name for each in plan.stubs | plan.whole if isinstance(each, ast.ClassDef)}
+        self._needed = _globals_shown(module, plan) | classes
 
     def text(self) -> str:
         module, plan = self._module, self._plan
         shown = [each for each in module.body if each in plan.stubs or each in plan.whole]
         if not shown:
             return ""
-        definitions = [each for each in module.body if isinstance(each, Function | ast.ClassDef) or _defined_by(each)]
-        if plan.whole.issuperset(definitions):
+        rest = [each for each in statements(module.tree) if not isinstance(each, _Import) and not is_main_guard(each)]
+        if set(rest) <= {module.as_written(each) for each in plan.whole}:
             return module.text
         imports = [text for each in _imports(module.body) if (text := self._import(each))]
         heading = "\n\n".join(filter(None, [self._docstring(module.tree), "\n".join(imports)]))
         gap = "\n\n\n" if isinstance(shown[0], Function | ast.ClassDef) else "\n\n"
-        text = gap.join(filter(None, [heading, self._block(shown, "", "\n\n\n")])) + "\n"
-        assert parsed(text), text
-        return text
+        return gap.join(filter(None, [heading, self._block(shown, "", "\n\n\n")])) + "\n"
 
     def _import(self, statement: _Import) -> str:
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
@@ -172,10 +205,10 @@ class _Writer:
         kept.names = [alias for alias, name in pairs if name in self._needed or name == "*"]
         return ast.unparse(kept) if kept.names else ""
 
-    def _block(self, statements: list[ast.stmt], indentation: str, gap: str) -> str:
+    def _block(self, block: list[ast.stmt], indentation: str, gap: str) -> str:
         """`gap` goes around a function or class."""
         text, follows_a_definition = "", False
-        for statement in statements:
+        for statement in block:
             is_definition = isinstance(statement, Function | ast.ClassDef)
             if text:
                 text += gap if is_definition or follows_a_definition else "\n"

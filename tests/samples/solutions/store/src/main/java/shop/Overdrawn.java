@@ -1,0 +1,5 @@
+package shop;
+
+public class Overdrawn extends Exception {
+    public Overdrawn(String message) { super(message); }
+}
