@@ -3,8 +3,8 @@
 import pytest
 from support import edit, lab, write
 
-from grader.answers.update import Request, update_cases
 from grader.assignment.load import load_assignment
+from grader.authoring.update import Request, update_cases
 from grader.checks.cases import out_of_date
 from grader.checks.suite import load_suite
 from grader.report.terminal import progress

@@ -15,8 +15,8 @@ def cases(
     portable: options.Portable = False,
 ) -> None:
     """Draw the saved cases that are missing or out of date, and try them on the solution. That can change scores."""
-    from grader.answers.update import Request, update_cases
     from grader.assignment.load import load_assignment
+    from grader.authoring.update import Request, update_cases
     from grader.grading.rehearsal import refuse_unusable_types, rehearse
     from grader.report.rehearsal import show_rehearsal
     from grader.report.terminal import progress
@@ -54,8 +54,8 @@ def new(
         new_assignment(folder)
         print(f"Made {folder}. Start with assignment.toml and checks.py; to test them, run: grader audit {folder}")
         return
-    from grader.answers.derive import derive
-    from grader.answers.update import Request
+    from grader.authoring.derive import derive
+    from grader.authoring.update import Request
     from grader.draft.assignment import DraftOptions
     from grader.report.rehearsal import show_rehearsal
     from grader.report.terminal import progress

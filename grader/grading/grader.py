@@ -1,9 +1,7 @@
 """Grade one submission from start to finish."""
 
-import random
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -126,7 +124,7 @@ class Grader:
                         verdicts += own
                         items.append(score_item(item, own))
                         on_item(items[-1])
-                findings = _explore(runner, verdicts) if fresh else None
+                findings, on_exploring = self._explore(runner, verdicts) if fresh else (None, [])
         except Ungradable as error:
             return self._ungraded(error, submission, student, only)
         connection, program = runner.connection, runner.connection.program
@@ -137,12 +135,17 @@ class Grader:
             language=selection.language.name,
             items=with_root_causes(items, verdicts, methods),
             repairs=tuple(program.repairs),
-            notes=(*_notes_on_compiling(program), *selection.notes, *program.notes, *on_loading),
+            notes=(*_notes_on_compiling(program), *selection.notes, *program.notes, *on_loading, *on_exploring),
             findings=findings,
             protections=connection.protections,
             sources=tuple(self._sources(runner, selection, items)),
         )
         return with_penalties(result, self.assignment.policy)
+
+    def _explore(self, runner: Runner, verdicts: list[Verdict]) -> tuple[tuple[Finding, ...], list[Note]]:
+        from grader.grading.fresh import explore  # It loads Hypothesis.
+
+        return explore(self, runner, [verdict.check.name for verdict in verdicts if verdict.status == "passed"])
 
     def _ungraded(self, error: Ungradable, submission: Submission, student: Person, only: Collection[str]) -> Result:
         result = blank_result(self.plan, submission.digest, student, error.status, error.problem, error.cause)
@@ -194,8 +197,12 @@ def _verdict(runner: Runner, planned: Planned) -> Verdict:
         if outcome.status == "passed":
             return Verdict(planned, "passed")
         from grader.explain.failure import explain  # It loads Hypothesis, which a passing run does without.
+        from grader.explain.odd_cases import passes_most_other_cases
 
-        failure = explain(runner, runner.plan.suite.checks[planned.name], runner.plan.cases[planned.name], outcome)
+        check, cases = runner.plan.suite.checks[planned.name], runner.plan.cases[planned.name]
+        failure = explain(runner, check, cases, outcome)
+        if passes_most_other_cases(runner, check, cases, outcome):
+            failure = msgspec.structs.replace(failure, odd_case=outcome.index + 1)
         return Verdict(planned, outcome.status, failure, isinstance(getattr(outcome.reason, "expected", None), Thrown))
     except InputError:
         raise
@@ -206,23 +213,3 @@ def _verdict(runner: Runner, planned: Planned) -> Verdict:
         cause = blame(error, runner.plan.assignment.folder)
         message = f"The check broke, which is no fault of the submission. {cause}"
         return Verdict(planned, "error", Failure(check=planned.name, title=planned.title, message=message))
-
-
-def _explore(runner: Runner, verdicts: list[Verdict]) -> tuple[Finding, ...]:
-    """Try new inputs on the checks that passed."""
-    from grader.checks.inputs import draw
-    from grader.explain.failure import explain
-    from grader.judge.live import run_cases
-
-    findings = []
-    for verdict in verdicts:
-        check = runner.plan.suite.checks[verdict.check.name]
-        if (
-            verdict.status == "passed"
-            and check.strategies
-            and (cases := draw(check, random.getrandbits(64), check.cases))
-        ):
-            outcome = runner.in_session(partial(run_cases, check=check, cases=cases))
-            if outcome.status == "failed":
-                findings.append(Finding(check.item, explain(runner, check, cases, outcome)))
-    return tuple(findings)

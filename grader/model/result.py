@@ -70,6 +70,8 @@ class Failure(Struct, frozen=True, kw_only=True):
     transcript: tuple[TranscriptLine, ...] = ()
     question: str | None = None
     hidden: bool = False
+    odd_case: int | None = None
+    """If the code passes most of the check's saved cases: the number of the first that it fails, counting from 1."""
 
 
 class Override(Struct, frozen=True):

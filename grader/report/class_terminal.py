@@ -31,6 +31,13 @@ def show_class(out: Screen, report: ClassReport, folder: Path) -> None:
         say(out, "\nMost common mistakes", "bold")
     for group in mistakes:
         say(out, f"{len(group.rows):5}  {group.mistake.title}")
+    if suspects := summary.suspect_cases(report):
+        say(out, "\nLikely missing preconditions", "bold yellow")
+        for suspect in suspects:
+            who = f"{len(suspect.rows):,} of the {suspect.otherwise_right:,} students who get the rest right"
+            say(out, f"{suspect.item}: {who} fail this case.", "yellow", 2)
+            say(out, suspect.example.repro or suspect.example.message, indent=4)
+        say(out, summary.ON_A_SUSPECT_CASE, indent=2)
     # Warnings come last, since the end of the output is what stays on the screen.
     if report.gradebook_remarks:
         say(out, "\nBefore you import the gradebook", "bold yellow")

@@ -1,11 +1,17 @@
 """What a class's results add up to, for the dashboard and the terminal."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from grader.model.classroom import ClassReport, Row
 from grader.model.result import Failure, ItemResult, Mistake, Result
 
 BINS = 10
+FEWEST_TO_SUSPECT_A_CASE = 3
+ON_A_SUSPECT_CASE = (
+    "If the assignment never meant to allow such an input, rule it out: with an assert at the start of the solution's"
+    " function, or in the check's strategy. Then run grader cases, and grade again."
+)
 ATTENTION = (
     "Needs review",
     "Grader error",
@@ -73,6 +79,39 @@ def common_mistakes(report: ClassReport) -> list[CommonMistake]:
             if failure and (group.example is None or length(failure) < length(group.example[0])):
                 group.example = failure, row.result.language
     return sorted(groups.values(), key=lambda group: (-len(group.rows), group.mistake.id))
+
+
+@dataclass(frozen=True)
+class SuspectCase:
+    """A saved case that most of the students fail who get the rest of its check right."""
+
+    item: str
+    example: Failure
+    language: str | None
+    rows: list[Row]
+    otherwise_right: int
+
+
+def suspect_cases(report: ClassReport) -> list[SuspectCase]:
+    """So many are rarely wrong in the same place. More likely, the assignment never meant to allow that input."""
+    passed: Counter[str] = Counter()
+    nearly_passed: Counter[str] = Counter()
+    failing: dict[tuple[str, str, int], list[tuple[Row, Failure]]] = {}
+    for row in report.rows:
+        for item in row.result.items:
+            passed[item.id] += item.status == "passed" and not item.failures
+            for failure in item.failures:
+                if failure.odd_case:
+                    nearly_passed[failure.check] += 1
+                    failing.setdefault((item.id, failure.check, failure.odd_case), []).append((row, failure))
+    suspects = []
+    for (item_id, check, _), group in failing.items():
+        otherwise_right = passed[item_id] + nearly_passed[check]
+        if len(group) >= FEWEST_TO_SUSPECT_A_CASE and 2 * len(group) > otherwise_right:
+            row, example = min(group, key=lambda pair: len(pair[1].repro or "") or 10**6)
+            rows = [row for row, _ in group]
+            suspects.append(SuspectCase(item_id, example, row.result.language, rows, otherwise_right))
+    return sorted(suspects, key=lambda suspect: -len(suspect.rows))
 
 
 def pass_rates(report: ClassReport) -> list[tuple[ItemResult, int, int]]:

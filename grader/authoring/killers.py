@@ -13,7 +13,6 @@ from grader.judge.runner import Runner
 from grader.mutation.mutants import Planted
 from grader.session.session import Session
 
-
 OBVIOUS = 10
 """A fault that one of so many inputs shows needs no more of them."""
 KILLERS_OF_A_RARE_FAULT = 3

@@ -5,15 +5,12 @@ from contextlib import closing
 from dataclasses import replace
 from random import Random
 
-from grader.answers.choice import choose, is_held_back, size
-from grader.answers.guesses import told
-from grader.answers.killers import hunt
-from grader.answers.samples import samples
-from grader.answers.solution import Solution, why
-from grader.answers.survey import Candidate, Survey
 from grader.assignment.load import with_policy
 from grader.audit.run import Progress
 from grader.audit.waivers import read_waivers
+from grader.authoring.choice import choose, is_held_back, size
+from grader.authoring.killers import hunt
+from grader.authoring.samples import samples
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
@@ -22,6 +19,9 @@ from grader.judge.answering import Tried
 from grader.model.update import Update
 from grader.mutation.mutants import plant
 from grader.protocol.codec import compact
+from grader.solution.answers import Solution, why
+from grader.solution.gathering import Candidate, Gatherer
+from grader.solution.guesses import told
 
 FIRST_LOOK = 30
 """Inputs for each check, from which the solution's habits are learned before the rest are gathered."""
@@ -32,7 +32,7 @@ class Chooser:
         """What the author should know is added to `update`."""
         self._solution, self._setup, self._seed, self._progress, self._update = solution, setup, seed, progress, update
         self._checks = solution.checks
-        self._survey = Survey(solution.answerer, solution.selection, seed)
+        self._gatherer = Gatherer(solution.answerer, solution.selection, seed)
 
     def choose(
         self, cases: dict[str, list[Case]], stale: Collection[str], unchanged: Collection[str]
@@ -55,7 +55,7 @@ class Chooser:
         # From the chosen inputs alone, so that the next run finds just the same answers.
         self._solution.answerer.forget_habits()
         self._solution.learn_habits(own)
-        answered = self._solution.answer(own, self._survey.obstacles)
+        answered = self._solution.answer(own, self._gatherer.obstacles)
         self._update.notes += list(dict.fromkeys(self._solution.notes))
         self._update.samples = samples(
             self._solution.runner, {check.name: answered[check.name] for check in growing if not check.hidden}
@@ -67,7 +67,7 @@ class Chooser:
     ) -> dict[str, list[Case]]:
         candidates = self._gathered(growing, kept)
         ordered = {name: [each.inputs for each in own] for name, own in candidates.items()}
-        pools = self._solution.answer(kept | ordered, self._survey.obstacles)
+        pools = self._solution.answer(kept | ordered, self._gatherer.obstacles)
         passed = {name: [each for each in pool if each.passed] for name, pool in pools.items()}
         killers = self._killers(cases | {name: [each.case for each in pool] for name, pool in passed.items()})
         grown = {}
@@ -85,29 +85,29 @@ class Chooser:
 
     def _gathered(self, growing: list[Check], kept: dict[str, list[Case]]) -> dict[str, list[Candidate]]:
         """In the order in which they are tried on a mutant: those that are kept anyway first, the daring ones last."""
-        survey, solution = self._survey, self._solution
+        gatherer, solution = self._gatherer, self._solution
         candidates = {}
         with self._progress("Inputs", 2 * len(growing)) as advance:
             if any(check.about for check in growing):
-                survey.stock_up()
+                gatherer.stock_up()
             first_look = dict(kept)
             for check in growing:
-                survey.settle(check)
-                first_look[check.name] = kept[check.name] + [each.inputs for each in survey.gather(check, FIRST_LOOK)]
+                gatherer.settle(check)
+                first_look[check.name] = kept[check.name] + [each.inputs for each in gatherer.gather(check, FIRST_LOOK)]
                 advance()
             solution.learn_habits({name: sorted(own, key=size) for name, own in first_look.items()})
             queries, solution.answerer.habits.queries = solution.answerer.habits.queries, []
-            survey.inventor.left_out = {*queries, *solution.erratic}
+            gatherer.inventor.left_out = {*queries, *solution.erratic}
             for check in growing:
                 self._note_unusable_examples(check)
-                new = sorted(survey.gather(check), key=lambda each: (each.daring, size(each.inputs)))
+                new = sorted(gatherer.gather(check), key=lambda each: (each.daring, size(each.inputs)))
                 distinct: dict[str, Candidate] = {}
                 for each in [*map(Candidate, sorted(kept[check.name], key=size)), *new]:
                     distinct.setdefault(each.text, each)
                 candidates[check.name] = list(distinct.values())
                 advance()
             solution.answerer.habits.queries = queries
-        self._update.guesses = told(survey.inventor)
+        self._update.guesses = told(gatherer.inventor)
         return candidates
 
     def _note_unusable_examples(self, check: Check) -> None:

@@ -8,7 +8,6 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-from grader.answers.guesses import best_guesses
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.checks.inputs import draw as draw_with_hypothesis
@@ -26,6 +25,7 @@ from grader.protocol.codec import compact, encode_plain
 from grader.proxies.caller import Caller
 from grader.session.failures import COSTLY
 from grader.session.session import Session
+from grader.solution.guesses import best_guesses
 
 POOL_FACTOR = {False: 7, True: 2.5}
 """How many inputs are gathered for each that is kept, by whether they are sequences."""
@@ -48,7 +48,7 @@ class Candidate:
         return compact(self.inputs)
 
 
-class Survey:
+class Gatherer:
     def __init__(self, answerer: Answerer, selection: Selection, seed: int) -> None:
         self._answerer, self._selection, self._seed = answerer, selection, seed
         plan = answerer.runner.plan

@@ -1,52 +1,21 @@
-"""The running solution, and answers from it that are fair to hold students to."""
+"""Answers from the solution that are fair to hold students to."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 
-from grader.answers.fairness import Unfair, Unfairness, differences, erratic_members, is_only_the_order, unsteadiness
-from grader.answers.queries import learn_queries
-from grader.assignment.variants import reference_files
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.checks.verdicts import Failed
 from grader.generation.values import CannotMake
-from grader.grading.grader import Grader, Ungradable
-from grader.intake.upload import submission_of
-from grader.judge.answering import Answerer, Tried, hurry
+from grader.judge.answering import Answerer, Tried
 from grader.judge.runner import Runner
 from grader.languages.base import Selection
-from grader.model.errors import InputError, MissingTool
 from grader.model.values import Thrown
+from grader.solution.fairness import Unfair, Unfairness, differences, erratic_members, is_only_the_order, unsteadiness
+from grader.solution.queries import learn_queries
 
 SAMPLE_CASES = 40
 """Shared among the checks, for learning what the solution's methods are like."""
 Cases = Mapping[str, Sequence[Case]]
-
-
-@contextmanager
-def running_solution(grader: Grader) -> Iterator["Solution"]:
-    """That of the first language that this machine can run."""
-    assignment = grader.assignment
-    problem: Exception = InputError(f"The checks need a solution, and there is none in {assignment.folder}.")
-    with ExitStack() as stack:
-        for language in assignment.provided:
-            if not (files := reference_files(assignment, language)):
-                continue
-            try:
-                runner, selection = stack.enter_context(grader.connected(submission_of(files), assertions=True))
-            except MissingTool as error:
-                problem = error
-                continue
-            except Ungradable as error:
-                raise InputError(f"The {language.title()} solution could not be run. {error}") from None
-            hurry(runner.connection)
-            reversed_files = [selection.language.with_sets_reversed(file) for file in files]
-            mirror = None
-            if tuple(reversed_files) != files:
-                mirror = stack.enter_context(grader.connected(submission_of(reversed_files), assertions=True))[0]
-            yield Solution(runner, selection, mirror)
-            return
-    raise problem
 
 
 class Solution:
