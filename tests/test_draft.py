@@ -1,6 +1,5 @@
 """Drafting an assignment from a solution: what is declared, what students get, and what is refused."""
 
-import ast
 import re
 import sys
 import tomllib
@@ -12,6 +11,7 @@ import pytest
 from support import ROOT, run, write
 
 from grader.assignment.load import load_assignment
+from grader.checks.suite import load_suite
 from grader.draft.assignment import DraftOptions, Loosening, draft_assignment
 from grader.languages.base import Languages
 from grader.languages.java.jdk import find_jdk
@@ -75,8 +75,10 @@ def test_the_assignment_loads_and_its_checks_name_its_members(samples, tmp_path,
     assert {check.item for check in draft.checks.values()} == {item.id for item in assignment.items}
     for check in draft.checks.values():
         assert assignment.interface.members[check.member.key] == check.member
-    functions = ast.parse(draft.files()["checks.py"]).body
-    assert [each.name for each in functions if isinstance(each, ast.FunctionDef)] == list(draft.checks)
+    loaded = load_suite(assignment).checks
+    assert {name: check.hidden for name, check in loaded.items()} == {
+        name: bool(check.twin_of) for name, check in draft.checks.items()
+    }
     for command in (["format", "--diff"], ["check", "--select", "F,A"]):
         done = run("-m", "ruff", *command, "--isolated", "--no-cache", tmp_path / "checks.py", command=[sys.executable])
         assert done.returncode == 0, done.stdout
