@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from grader.assignment.load import with_policy
@@ -69,7 +70,7 @@ class Chooser:
         ordered = {name: [each.inputs for each in own] for name, own in candidates.items()}
         pools = self._solution.answer(kept | ordered, self._gatherer.obstacles)
         passed = {name: [each for each in pool if each.passed] for name, pool in pools.items()}
-        killers = self._killers(cases | {name: [each.case for each in pool] for name, pool in passed.items()})
+        killers = self._killers(cases, passed)
         grown = {}
         for check in growing:
             name, pool = check.name, pools[check.name]
@@ -124,15 +125,17 @@ class Chooser:
         share = [each for each in spare if is_held_back(each.inputs) == check.hidden]
         return share if has_a_twin and share else spare
 
-    def _killers(self, pools: dict[str, list[Case]]) -> dict[str, set[int]]:
-        """For each check, the indexes of the cases that mutants need."""
+    def _killers(self, cases: dict[str, list[Case]], pools: dict[str, list[Tried]]) -> dict[str, set[int]]:
+        """For each check, the indexes of the cases that mutants need. A check that has no pool keeps its `cases`."""
+        cases = cases | {name: [each.case for each in pool] for name, pool in pools.items()}
+        task = partial(hunt, excerpts={name: [each.excerpt for each in pool] for name, pool in pools.items()})
         assignment = self._setup.assignment
         mutants = plant(assignment, self._solution.selection.language)[0]
-        setup = replace(self._setup, assignment=with_policy(assignment, repair=False), cases=pools)
+        setup = replace(self._setup, assignment=with_policy(assignment, repair=False), cases=cases)
         waivers = read_waivers(assignment.folder)
         killers: dict[str, set[int]] = {}
         alive = set()
-        with self._progress("Mutants", len(mutants)) as advance, closing(in_parallel(hunt, mutants, setup)) as hunts:
+        with self._progress("Mutants", len(mutants)) as advance, closing(in_parallel(task, mutants, setup)) as hunts:
             for planted, found in hunts:
                 advance()
                 if found is None:

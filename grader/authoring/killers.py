@@ -1,17 +1,17 @@
 """For each mutant of the solution, find the first inputs that show it to be wrong."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
-from grader.checks.cases import Case
 from grader.checks.declarations import Check
+from grader.checks.verdicts import Failed
 from grader.grading.grader import Grader, Ungradable
 from grader.intake.upload import submission_of
 from grader.judge.answering import hurry
-from grader.judge.live import run_cases
+from grader.judge.departures import departures
 from grader.judge.runner import Runner
 from grader.mutation.mutants import Planted
-from grader.session.session import Session
+from grader.session.failures import COSTLY
+from grader.session.tape import Excerpt
 
 OBVIOUS = 10
 """A fault that one of so many inputs shows needs no more of them."""
@@ -25,7 +25,7 @@ class Hunt:
     """By the name of a check, the indexes of cases. Empty if the mutant survives."""
 
 
-def hunt(grader: Grader, planted: Planted) -> Hunt | None:
+def hunt(grader: Grader, planted: Planted, excerpts: dict[str, list[Excerpt | None]]) -> Hunt | None:
     """None if the mutant cannot run. Each check of its own method is tried; the others only until one has killed it."""
     found = Hunt()
     try:
@@ -38,24 +38,21 @@ def hunt(grader: Grader, planted: Planted) -> Hunt | None:
             for check in [*own, *(check for check in checks if check not in own and not check.hidden)]:
                 if found.killers and check not in own:
                     break
-                if killers := runner.in_session(partial(_killers, check=check, cases=grader.plan.cases[check.name])):
+                if killers := _killers(runner, check, excerpts.get(check.name)):
                     found.killers[check.name] = killers
     except Ungradable:
         return None
     return found
 
 
-def _killers(session: Session, check: Check, cases: list[Case]) -> list[int]:
+def _killers(runner: Runner, check: Check, excerpts: list[Excerpt | None] | None) -> list[int]:
+    cases = runner.plan.cases[check.name]
     killers: list[int] = []
-    start = 0
-    while start < len(cases) and len(killers) < KILLERS_OF_A_RARE_FAULT:
-        outcome = run_cases(session, check, cases[start:], excusing=False)
-        if outcome.status != "failed":
-            return killers or [outcome.index] * (outcome.status == "skipped")
-        killers.append(start + outcome.index)
-        if killers[0] < OBVIOUS or session.had_costly_accident:
+    for index, outcome in departures(runner, check, cases, excerpts or [None] * len(cases)):
+        killers.append(index)
+        is_costly = isinstance(outcome.reason, Failed) and outcome.reason.mistake in COSTLY
+        if killers[0] < OBVIOUS or is_costly or len(killers) == KILLERS_OF_A_RARE_FAULT:
             break
-        start = killers[-1] + 1
     return killers
 
 

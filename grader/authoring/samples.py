@@ -12,13 +12,15 @@ from grader.model.values import Thrown
 from grader.model.wording import cut
 
 MOST_SAMPLES = 12
-_PLACES = (0.4, 0.2, 0.6)
+MOST_CALLS = 3
+_PLACES = (0.6, 0.3, 0.85)
 """Among a check's cases, which come smallest first."""
 
 
 def samples(runner: Runner, answered: Mapping[str, Sequence[Tried]]) -> list[str]:
     places = _PLACES[: max(1, MOST_SAMPLES // max(len(answered), 1))]
-    chosen = [tried[int(place * len(tried))] for tried in answered.values() for place in places]
+    short = [[each for each in tried if len(each.answers) <= MOST_CALLS] or tried for tried in answered.values()]
+    chosen = [tried[int(place * len(tried))] for tried in short for place in places]
     spelling = spelling_of(runner.connection)
     lines = (_line(each, spelling.language, spelling) for each in chosen if each.answers)
     return list(dict.fromkeys(lines))[:MOST_SAMPLES]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import msgspec
 from hypothesis.errors import UnsatisfiedAssumption
@@ -21,6 +21,7 @@ from grader.proxies.noting import Unanswered
 from grader.proxies.student import Student
 from grader.session.connection import Connection
 from grader.session.session import Session
+from grader.session.tape import Excerpt
 
 HASTE = 4
 """An input is used only if the solution needs less than this fraction of a student's time for it."""
@@ -33,12 +34,13 @@ class Tried:
     inputs: Case
     answers: list[Answer]
     calls: list[Call]
+    excerpt: Excerpt | None
     obstacle: Exception | None = None
     """Why the input cannot be used, if so."""
     passed: bool = True
     """False if the solution fails something else that the check asks."""
 
-    @property
+    @cached_property
     def case(self) -> Case:
         return self.inputs | {ANSWERS: msgspec.to_builtins(self.answers)} if self.answers else self.inputs
 
@@ -88,4 +90,7 @@ class Answerer:
             if not check.about:
                 raise
             obstacle = error
-        return Tried(inputs_of(case), sheet.answers, session.calls, obstacle, passed)
+        excerpt = session.tape.cut()
+        return Tried(
+            inputs_of(case), sheet.answers, session.calls, None if session.needs else excerpt, obstacle, passed
+        )

@@ -76,6 +76,14 @@ class Fetched:
         return replies[:-1] if replies and isinstance(replies[-1], messages.Mishap) else replies
 
 
+@dataclass(frozen=True)
+class Excerpt:
+    """Some steps, and their replies with commas between them."""
+
+    steps: list[bytes]
+    replies: bytes
+
+
 class Tape:
     def __init__(self, connection: Connection, fetched: Fetched | None) -> None:
         self._connection, self._fetched = connection, fetched
@@ -110,6 +118,12 @@ class Tape:
         if len(replies := decode_replies(raw)) != len(steps):
             raise Malformed
         return replies[-1]
+
+    def cut(self) -> Excerpt | None:
+        """Take off what is on a live tape, and start anew. None if no batch could repeat it."""
+        excerpt = Excerpt(self.steps, b",".join(self._raw_parts)) if self.repeatable else None
+        self.steps, self._raw_parts, self.repeatable = [], [], True
+        return excerpt
 
     def end_state(self, exactly: bool) -> None:
         """`exactly` asks for the replies and the coverage of these steps alone, even if the batch went further."""

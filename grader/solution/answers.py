@@ -7,6 +7,7 @@ from grader.checks.declarations import Check
 from grader.checks.verdicts import Failed
 from grader.generation.values import CannotMake
 from grader.judge.answering import Answerer, Tried
+from grader.judge.departures import differing
 from grader.judge.runner import Runner
 from grader.languages.base import Selection
 from grader.model.values import Thrown
@@ -37,12 +38,13 @@ class Solution:
         sample = []
         for name, own in cases.items():
             check = self.checks[name]
-            self.answerer.try_all(check, own)  # What it learns changes what the next runs write down.
-            first, second = (self.answerer.try_all(check, own) for _ in range(2))
+            usable = [tried for tried in self.answerer.try_all(check, own) if not tried.obstacle]
+            doubtful = [usable[at].inputs for at in differing(self.runner.connection, [t.excerpt for t in usable])]
+            first, second = (self.answerer.try_all(check, doubtful) for _ in range(2))
             if check.about and check.about.is_sequence:
                 self.erratic |= erratic_members(first, second)
-            steady = [one for one, other in zip(first, second, strict=True) if one.answers == other.answers]
-            sample.append((check, [tried for tried in steady if not tried.obstacle]))
+            unsteady = [one.inputs for one, other in zip(first, second, strict=True) if one.answers != other.answers]
+            sample.append((check, [tried for tried in usable if tried.inputs not in unsteady]))
         learn_queries(
             self.answerer,
             [(check, [t.inputs for t in tried if not self._is_erratic(t)][-each:]) for check, tried in sample],
@@ -63,21 +65,18 @@ class Solution:
             if not usable:
                 obstacle = next((each.obstacle for each in tried if each.obstacle), obstacles.get(name))
                 flaws.append(Unfairness(check, "unusable", f"The solution answers no input. {why(obstacle)}"))
-            elif flaw := self._unsteadiness(check, usable) or self._drop_what_depends_on_order(check, usable):
+            elif flaw := unsteadiness(
+                self.runner, check, [t for t in usable if t.answers and t.passed]
+            ) or self._drop_what_depends_on_order(check, usable):
                 flaws.append(flaw)
         if flaws:
             raise Unfair(flaws)
         return answered
 
-    def _unsteadiness(self, check: Check, usable: list[Tried]) -> Unfairness | None:
-        compared = [each.case for each in usable[: 2 * check.cases + 1] if each.answers and each.passed]
-        return unsteadiness(self.runner, check, compared)
-
     def _drop_what_depends_on_order(self, check: Check, usable: list[Tried]) -> Unfairness | None:
         if self._mirror is None:
             return None
-        found = differences(self._mirror, check, [each.case for each in usable])
-        found = {index: outcome for index, outcome in found.items() if usable[index].passed}
+        found = {index: outcome for index, outcome in differences(self._mirror, check, usable) if usable[index].passed}
         if found and (all(map(is_only_the_order, found.values())) or len(found) == len(usable)):
             return Unfairness(check, "order")
         if found:

@@ -1,19 +1,18 @@
 """Make sure that the solution itself would give the saved answers again. Otherwise no student could be sure to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.judge.answering import Tried
+from grader.judge.departures import departures
 from grader.judge.live import run_cases
 from grader.judge.outcome import Outcome
 from grader.judge.runner import Runner
 from grader.model.errors import InputError
 from grader.protocol.codec import compact, encode
-from grader.session.session import Session
 
 Flaw = Literal["random", "state", "order", "unusable"]
 _ADVICE: dict[Flaw, str] = {
@@ -43,21 +42,17 @@ class Unfair(InputError):
         self.found = found
 
 
-def differences(runner: Runner, check: Check, cases: Sequence[Case]) -> dict[int, Outcome]:
-    """By the index of each case in which the runner's code departs from the saved answers."""
-
-    def run_each(session: Session) -> dict[int, Outcome]:
-        run = partial(run_cases, session, check, excusing=False)
-        return {index: outcome for index, case in enumerate(cases) if (outcome := run([case])).status == "failed"}
-
-    return runner.in_session(run_each)
+def differences(runner: Runner, check: Check, tried: Sequence[Tried]) -> Iterator[tuple[int, Outcome]]:
+    return departures(runner, check, [each.case for each in tried], [each.excerpt for each in tried])
 
 
-def unsteadiness(runner: Runner, check: Check, cases: Sequence[Case]) -> Unfairness | None:
+def unsteadiness(runner: Runner, check: Check, tried: Sequence[Tried]) -> Unfairness | None:
     """The cases must have been answered in this order, from a fresh state."""
-    if differences(runner, check, cases):
-        return Unfairness(check, "random")
-    return Unfairness(check, "state") if differences(runner, check, cases[::-1]) else None
+    if not any(any(differences(runner, check, order)) for order in (tried, tried[::-1])):
+        return None
+    again = partial(run_cases, check=check, cases=[each.case for each in tried], excusing=False)
+    is_repeatable = all(runner.in_session(again).status != "failed" for _ in range(2))
+    return Unfairness(check, "state" if is_repeatable and not check.fresh_state else "random")
 
 
 def erratic_members(first: Sequence[Tried], second: Sequence[Tried]) -> set[str]:

@@ -27,7 +27,7 @@ from grader.session.failures import COSTLY
 from grader.session.session import Session
 from grader.solution.guesses import best_guesses
 
-POOL_FACTOR = {False: 7, True: 2.5}
+POOL_FACTOR = {False: 7, True: 2}
 """How many inputs are gathered for each that is kept, by whether they are sequences."""
 TRIES_FOR_EACH = 8
 STOCK_TRIES, STOCK_ROUNDS = 45, 4

@@ -1,0 +1,52 @@
+"""Find the cases in which some code departs from the solution's answers, without a round trip for every call.
+
+The steps that the solution took are sent in batches. Only a case whose replies differ is really run, since they
+may differ in something that is not compared.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import msgspec
+
+from grader.checks.cases import Case
+from grader.checks.declarations import Check
+from grader.judge.live import run_cases
+from grader.judge.outcome import Outcome
+from grader.judge.runner import Runner
+from grader.session.connection import Connection
+from grader.session.tape import Excerpt, Fetched, as_batch
+
+FIRST_BATCH, LARGEST_BATCH = 10, 160
+"""In cases. Most faults show at once, and a batch has only the time of one call."""
+
+
+def departures(
+    runner: Runner, check: Check, cases: Sequence[Case], excerpts: Sequence[Excerpt | None]
+) -> Iterator[tuple[int, Outcome]]:
+    """Each case that fails, by its index. `excerpts` say how each went for the solution."""
+    start, size = 0, FIRST_BATCH
+    while start < len(cases):
+        doubtful = [start + at for at in differing(runner.connection, excerpts[start : start + size])]
+        while doubtful:
+            run = partial(run_cases, check=check, cases=[cases[index] for index in doubtful], excusing=False)
+            outcome = runner.in_session(run)
+            if outcome.status != "failed":
+                break
+            yield doubtful[outcome.index], outcome
+            doubtful = doubtful[outcome.index + 1 :]
+        start, size = start + size, min(2 * size, LARGEST_BATCH)
+
+
+def differing(connection: Connection, excerpts: Sequence[Excerpt | None]) -> list[int]:
+    """The indexes of the excerpts whose steps get other replies now, or cannot be sent in a batch."""
+    steps = [step for excerpt in excerpts if excerpt for step in excerpt.steps]
+    fetched = Fetched.from_worker(connection, as_batch(steps)) if steps else None
+    replies = list(map(bytes, msgspec.json.decode(fetched.raw_replies, type=list[msgspec.Raw]))) if fetched else []
+    found, position = [], 0
+    for index, excerpt in enumerate(excerpts):
+        count = len(excerpt.steps) if excerpt else 0
+        if excerpt is None or b",".join(replies[position : position + count]) != excerpt.replies:
+            found.append(index)
+        position += count
+    return found
