@@ -161,6 +161,8 @@ def test_python_classes(samples):
     assert draft.checks["size"].member.key == "Circle.size"
     assert '@example([["Circle", 2], ["radius", 3], ["grow", 1.5], ["area"]])' in checks
     assert '@example([made("Circle", 1), made("Square", 2, "box")], made("Size.SMALL"))' in checks
+    assert "caption(label: Label)" in toml(draft)["functions"]
+    assert 'Pair = namedtuple("Pair", "left right")' in template(draft)
     assert "python/demo.py" not in draft.files()
 
 

@@ -1,12 +1,10 @@
 """One file of a solution: its definitions, and the text that goes with each."""
 
 import ast
-import copy
 import re
 import textwrap
 
 from grader.languages.python.bodies import Function
-from grader.languages.python.hints import last_name
 from grader.languages.python.syntax import Offsets, first_error, parsed
 from grader.model.errors import InputError
 from grader.model.submission import SourceFile
@@ -28,18 +26,13 @@ class Module:
         self.body = _last_of_each_name([self._as_definition(each) for each in tree.body])
 
     def _as_definition(self, statement: ast.stmt) -> ast.stmt:
-        """A named lambda is a function, and a call of namedtuple is a class."""
+        """A named lambda is a function."""
         match statement:
             case ast.Assign([ast.Name(name)], ast.Lambda(arguments, result)):
-                source = f"def {name}({ast.unparse(arguments)}): return {ast.unparse(result)}"
-            case ast.Assign([ast.Name(name)], ast.Call(_, [_, fields], []) as call) if last_name(call) == "namedtuple":
-                names = re.findall(r"\w+", ast.unparse(fields))
-                source = f"class {name}(NamedTuple): {'; '.join(f'{each}: Any' for each in names) or 'pass'}"
+                source = f"def {name}({ast.unparse(arguments)}): return ({ast.unparse(result)})"
             case _:
                 return statement
-        if not (tree := parsed(source)):
-            return statement
-        definition = ast.copy_location(copy.deepcopy(tree.body[0]), statement)
+        definition = ast.copy_location(ast.parse(source).body[0], statement)
         self._assignments[definition] = statement
         return definition
 

@@ -21,6 +21,7 @@ from grader.model.wording import listed
 _PART_OF_THE_INTERFACE = {"staticmethod", "classmethod", "property", "cached_property", "setter", "deleter"}
 _PART_OF_THE_INTERFACE |= {"dataclass", "total_ordering", "unique"}
 _CONTAINERS = {"set", "frozenset", "tuple", "list", "dict", "range", "Decimal", "Fraction", "date", "timedelta"}
+_CONTAINERS |= {"namedtuple"}
 _LOGIC = (ast.Lambda, ast.comprehension, ast.IfExp)
 _Import = ast.Import | ast.ImportFrom
 

@@ -130,7 +130,7 @@ def main():
     for n in range(3):
         print(f"{fib(n)} {square(n + 1)}")
     print(distance((0, 0), (3, 4.5)), list(evens(7)), weekday(date(2031, 2, 14)), square(-2))
-    print(check(1, 2, 3), sum_({"a": 1, "b": None}))
+    print(check(1, 2, 3), sum_({"a": 1, "b": 2}))
     try:
         wordCount(5)
     except TypeError:
