@@ -155,7 +155,7 @@ def _differences(variant: Variant, result: Result) -> tuple[str, ...]:
         differences.append(f"earns {result.total:g} points")
     if differences and result.problem:
         return (result.problem.text,)
-    wrongly = [item for item in result.items if item.id not in variant.loses | variant.may_lose]
+    wrongly = [item for item in result.items if item.id not in variant.loses | variant.may_lose | variant.reviews]
     reasons = [f"{item.id}: {failure.message}" for item in wrongly for failure in item.failures[:1]]
     return (*differences, *reasons[:3])
 

@@ -20,7 +20,7 @@ from grader.session.session import Session
 ENOUGH_VARIETY = 3
 """A query that has given so many different right answers is taken to work."""
 _TEXTS = ("__str__", "__repr__", "toString")
-"""These can go wrong in their wording for one state alone, however many others they get right."""
+"""These so often go wrong in their wording that they are no evidence against another member."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _culprits(runs: list[_Run]) -> list[Culprit]:
     """Explain the earliest fault that is left, until none is."""
     culprits: list[Culprit] = []
     while faults := [(fault, run) for run in runs if (fault := _first_fault(run))]:
-        fault, run = min(faults, key=lambda pair: (not pair[0].certain, len(pair[0].steps)))
+        fault, run = min(faults, key=lambda pair: (not pair[0].certain, _earliness(pair[0])))
         # Only a member whose own check will fail can take the blame. Otherwise nothing would be charged.
         chargeable = (
             suspect
@@ -69,7 +69,11 @@ def _culprits(runs: list[_Run]) -> list[Culprit]:
 
 
 def _first_fault(run: _Run) -> Sighting | None:
-    return next((sighting for sighting in run.sightings if not sighting.right), None)
+    return min((sighting for sighting in run.sightings if not sighting.right), key=_earliness, default=None)
+
+
+def _earliness(fault: Sighting) -> tuple[int, bool]:
+    return len(fault.steps), fault.member.endswith(_TEXTS)
 
 
 def _unexplained(sightings: list[Sighting], culprit: Culprit) -> list[Sighting]:
@@ -83,12 +87,11 @@ def _suspects(fault: Sighting, runs: list[_Run]) -> Iterator[Culprit]:
     # The step that most of the wrong answers follow comes first, and of equals the latest.
     followed = Counter(step for sighting in wrong for step in set(sighting.steps))
     earlier = sorted(dict.fromkeys(reversed(fault.steps[1:] or fault.steps)), key=lambda step: -followed[step])
-    if not fault.certain:
+    if not fault.certain and not fault.member.endswith(_TEXTS):
         is_seconded = len(wrong) < len(own) and _has_a_second_witness(fault.member, runs)
         for step in earlier:
             without = {each.expected for each in own if each.right and step not in each.steps}
-            works_without = len(without) >= ENOUGH_VARIETY and not fault.member.endswith(_TEXTS)
-            if is_seconded or works_without:
+            if is_seconded or len(without) >= ENOUGH_VARIETY:
                 yield Culprit(step, changes_state=True)
     yield Culprit(fault.member, changes_state=False)
     yield from (Culprit(step, changes_state=True) for step in earlier)

@@ -67,6 +67,8 @@ class _Referee:
         self._name = partial(family_name, comparison.session.interface)
         self._subject = self._name(self._sheet.subject) if self._sheet.subject else ""
         self._steps: tuple[str, ...] = ()
+        self._keys: dict[str, str] = {}
+        """For each family name, the member that was called."""
         self._last_looks: dict[str, Answer] = {}
         self._excused: Failed | None = None
         self._has_seen_it_work = False
@@ -86,6 +88,7 @@ class _Referee:
         says_something = answer.raised or answer.printed or (answer.gave is not None and member.kind != "constructor")
         self._has_seen_it_work |= name == self._subject and bool(says_something)
         self._steps += (name,)
+        self._keys[name] = member.key
         return result
 
     def look_at(self, target: Object) -> None:
@@ -112,6 +115,8 @@ class _Referee:
         """True if another member only answered wrongly. Raises Skipped if another has spoilt the object."""
         self._note(name, answer, failure)
         culprit = next((each for each in self._comparison.culprits() if each.explains(name, self._steps)), None)
+        self._keys[name] = answer.to
+        failure.cause = self._keys[culprit.member if culprit else name]
         if culprit is None or culprit.member == self._subject:
             return False
         if culprit.changes_state:
