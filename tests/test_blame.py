@@ -58,7 +58,9 @@ def check_{item}(student, calls):
 
 @pytest.fixture(scope="module")
 def assignment(tmp_path_factory):
-    checks = "".join(CHECK.format(item=i, member=m, name=m.partition(".")[2]) for i, m in zip(ITEMS, MEMBERS, strict=True))
+    checks = "".join(
+        CHECK.format(item=i, member=m, name=m.partition(".")[2]) for i, m in zip(ITEMS, MEMBERS, strict=True)
+    )
     folder = lab(tmp_path_factory.mktemp("blame"), DECLARES, checks, {"python/lab.py": SOLUTION["lab.py"]}, ITEMS)
     update_cases(load_assignment(folder), Request(), progress)
     return folder

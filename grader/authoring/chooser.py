@@ -52,11 +52,10 @@ class Chooser:
         growing = [self._checks[name] for name in own if name not in unchanged and self._checks[name].draws]
         if growing:
             kept = {name: examples_of(self._checks[name]) if name in stale else own[name] for name in own}
-            own |= self._grown(growing, kept, cases)
-        # From the chosen inputs alone, so that the next run finds just the same answers.
-        self._solution.answerer.forget_habits()
-        self._solution.learn_habits(own)
-        answered = self._solution.answer(own, self._gatherer.obstacles)
+            answered = self._grown(growing, kept, cases)
+        else:
+            self._solution.learn_habits(own)
+            answered = self._solution.answer(own, {})
         self._update.notes += list(dict.fromkeys(self._solution.notes))
         self._update.samples = samples(
             self._solution.runner, {check.name: answered[check.name] for check in growing if not check.hidden}
@@ -65,24 +64,23 @@ class Chooser:
 
     def _grown(
         self, growing: list[Check], kept: dict[str, list[Case]], cases: dict[str, list[Case]]
-    ) -> dict[str, list[Case]]:
+    ) -> dict[str, list[Tried]]:
         candidates = self._gathered(growing, kept)
         ordered = {name: [each.inputs for each in own] for name, own in candidates.items()}
         pools = self._solution.answer(kept | ordered, self._gatherer.obstacles)
         passed = {name: [each for each in pool if each.passed] for name, pool in pools.items()}
         killers = self._killers(cases, passed)
-        grown = {}
         for check in growing:
             name, pool = check.name, pools[check.name]
             needed = [*kept[name], *(passed[name][index].inputs for index in killers.get(name, ()))]
             needed += [each.inputs for each in pool if not each.passed][:1]  # So that the author hears of it.
             daring = {each.text for each in candidates[name] if each.daring}
             spare = self._share_of(check, [each for each in passed[name] if compact(each.inputs) not in daring])
-            usable = {compact(each.inputs): each.inputs for each in pool}
+            usable = {compact(each.inputs): each for each in pool}
             wanted = usable.keys() & set(map(compact, needed))
             chosen = choose(wanted, spare, check.cases, Random(f"{self._seed} {name}"))
-            grown[name] = sorted((usable[text] for text in chosen), key=size) or [pool[0].inputs]
-        return grown
+            pools[name] = sorted((usable[text] for text in chosen), key=lambda each: size(each.inputs)) or pool[:1]
+        return pools
 
     def _gathered(self, growing: list[Check], kept: dict[str, list[Case]]) -> dict[str, list[Candidate]]:
         """In the order in which they are tried on a mutant: those that are kept anyway first, the daring ones last."""
@@ -96,7 +94,9 @@ class Chooser:
                 gatherer.settle(check)
                 first_look[check.name] = kept[check.name] + [each.inputs for each in gatherer.gather(check, FIRST_LOOK)]
                 advance()
-            solution.learn_habits({name: sorted(own, key=size) for name, own in first_look.items()})
+            first_look = {name: sorted(own, key=size) for name, own in first_look.items()}
+            solution.learn_habits(first_look)
+            solution.refuse_the_unsteady(first_look)  # Now, so that nobody waits long to hear of it.
             queries, solution.answerer.habits.queries = solution.answerer.habits.queries, []
             gatherer.inventor.left_out = {*queries, *solution.erratic}
             for check in growing:

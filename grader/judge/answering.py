@@ -62,9 +62,6 @@ class Answerer:
         lines = {file.path: file.text.split("\n") for file in files}
         self.habits = Habits(lambda path, number: "".join(lines.get(path, [])[number - 1 : number]))
 
-    def forget_habits(self) -> None:
-        self.habits = Habits(self.habits.source_line)
-
     def try_all(self, check: Check, cases: Sequence[Case]) -> list[Tried]:
         """In one state, as a submission meets them."""
         return self.runner.in_session(lambda session: list(map(partial(self.attempt, session, check), cases)))

@@ -73,6 +73,14 @@ class Solution:
             raise Unfair(flaws)
         return answered
 
+    def refuse_the_unsteady(self, cases: Cases) -> None:
+        """As `answer`, for a few cases. That none of them is usable says little."""
+        try:
+            self.answer(cases, {})
+        except Unfair as unfair:
+            if flaws := [each for each in unfair.found if each.flaw != "unusable"]:
+                raise Unfair(flaws) from None
+
     def _drop_what_depends_on_order(self, check: Check, usable: list[Tried]) -> Unfairness | None:
         if self._mirror is None:
             return None
