@@ -3,7 +3,8 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.checks.declarations import check, mistake, probe
+from grader.checks.answers import any_order, same_type
+from grader.checks.declarations import calls_for, check, inputs_for, made, mistake, probe
 from grader.checks.verdicts import Attempt, assume, attempt, expect, fail, raises, review, skip
 from grader.model.values import Constant, Value
 from grader.proxies.rules import forbid, require
@@ -21,19 +22,24 @@ __all__ = [
     "Typed",
     "Value",
     "Watched",
+    "any_order",
     "assume",
     "attempt",
+    "calls_for",
     "check",
     "example",
     "expect",
     "fail",
     "forbid",
     "given",
+    "inputs_for",
+    "made",
     "mistake",
     "probe",
     "raises",
     "require",
     "review",
+    "same_type",
     "skip",
     "st",
 ]

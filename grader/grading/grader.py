@@ -1,9 +1,8 @@
 """Grade one submission from start to finish."""
 
-import random
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
+from typing import Any
 
 import msgspec
 
@@ -60,11 +59,12 @@ class Grader:
         cache: bool = True,
         portable: bool = False,
         coverage: Coverage = "",
+        cases: dict[str, list[dict[str, Any]]] | None = None,
     ) -> None:
         self.assignment = assignment
         self.languages, self._coverage = Languages(open_launcher(portable, WARM_MODULES)), coverage
         try:
-            self.plan = Plan(assignment, cache)
+            self.plan = Plan(assignment, cache, cases)
         except BaseException:
             self.close()
             raise
@@ -74,7 +74,7 @@ class Grader:
         self.languages.launcher.close()
 
     @contextmanager
-    def connected(self, submission: Submission) -> Iterator[tuple[Runner, Selection]]:
+    def connected(self, submission: Submission, assertions: bool = False) -> Iterator[tuple[Runner, Selection]]:
         """A runner for the submission's code. Raises Ungradable if there is none to run."""
         selection = select(submission, self.assignment, self.languages)
         if selection is None:
@@ -89,6 +89,8 @@ class Grader:
             mistakes = (broken.mistake,) if broken.mistake else ()
             cause = Failure(check="", title="", message=broken.error, location=where, mistakes=mistakes)
             raise Ungradable(_does_not_compile(broken), selection, cause)
+        if assertions:
+            selection.language.enforce_assertions(program)
         program.absent = absent_owners(selection, program, self.assignment.interface)
         connection = Connection(selection.language, program, self.assignment, self.plan.twins, self._coverage)
         with closing(connection):
@@ -122,7 +124,7 @@ class Grader:
                         verdicts += own
                         items.append(score_item(item, own))
                         on_item(items[-1])
-                findings = _explore(runner, verdicts) if fresh else None
+                findings, on_exploring = self._explore(runner, verdicts) if fresh else (None, [])
         except Ungradable as error:
             return self._ungraded(error, submission, student, only)
         connection, program = runner.connection, runner.connection.program
@@ -133,12 +135,17 @@ class Grader:
             language=selection.language.name,
             items=with_root_causes(items, verdicts, methods),
             repairs=tuple(program.repairs),
-            notes=(*_notes_on_compiling(program), *selection.notes, *program.notes, *on_loading),
+            notes=(*_notes_on_compiling(program), *selection.notes, *program.notes, *on_loading, *on_exploring),
             findings=findings,
             protections=connection.protections,
             sources=tuple(self._sources(runner, selection, items)),
         )
         return with_penalties(result, self.assignment.policy)
+
+    def _explore(self, runner: Runner, verdicts: list[Verdict]) -> tuple[tuple[Finding, ...], list[Note]]:
+        from grader.grading.fresh import explore  # It loads Hypothesis.
+
+        return explore(self, runner, [verdict.check.name for verdict in verdicts if verdict.status == "passed"])
 
     def _ungraded(self, error: Ungradable, submission: Submission, student: Person, only: Collection[str]) -> Result:
         result = blank_result(self.plan, submission.digest, student, error.status, error.problem, error.cause)
@@ -190,8 +197,12 @@ def _verdict(runner: Runner, planned: Planned) -> Verdict:
         if outcome.status == "passed":
             return Verdict(planned, "passed")
         from grader.explain.failure import explain  # It loads Hypothesis, which a passing run does without.
+        from grader.explain.odd_cases import passes_most_other_cases
 
-        failure = explain(runner, runner.plan.suite.checks[planned.name], runner.plan.cases[planned.name], outcome)
+        check, cases = runner.plan.suite.checks[planned.name], runner.plan.cases[planned.name]
+        failure = explain(runner, check, cases, outcome)
+        if passes_most_other_cases(runner, check, cases, outcome):
+            failure = msgspec.structs.replace(failure, odd_case=outcome.index + 1)
         return Verdict(planned, outcome.status, failure, isinstance(getattr(outcome.reason, "expected", None), Thrown))
     except InputError:
         raise
@@ -202,19 +213,3 @@ def _verdict(runner: Runner, planned: Planned) -> Verdict:
         cause = blame(error, runner.plan.assignment.folder)
         message = f"The check broke, which is no fault of the submission. {cause}"
         return Verdict(planned, "error", Failure(check=planned.name, title=planned.title, message=message))
-
-
-def _explore(runner: Runner, verdicts: list[Verdict]) -> tuple[Finding, ...]:
-    """Try new inputs on the checks that passed."""
-    from grader.checks.inputs import draw
-    from grader.explain.failure import explain
-    from grader.judge.live import run_cases
-
-    findings = []
-    for verdict in verdicts:
-        check = runner.plan.suite.checks[verdict.check.name]
-        if verdict.status == "passed" and check.strategies and (cases := draw(check, random.getrandbits(64))):
-            outcome = runner.in_session(partial(run_cases, check=check, cases=cases))
-            if outcome.status == "failed":
-                findings.append(Finding(check.item, explain(runner, check, cases, outcome)))
-    return tuple(findings)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from grader.languages.base import Mutations
 from grader.languages.call_graph import CallGraph
+from grader.languages.java.declarations import Declaration
 from grader.languages.java.jdk import Toolchain
 from grader.languages.java.structure import Structure
 from grader.model.errors import GraderError
@@ -35,6 +36,8 @@ class Compiled(Struct):
     mutations: Mutations | None = None
     structure: Structure | None = None
     in_library: bool = False
+    rewritten: str = ""
+    declarations: list[Declaration] = []
     call_graph: CallGraph | None = None
     with_ticks: dict[str, str] = {}
 
@@ -69,6 +72,13 @@ class Compiler:
 
     def mutations(self, text: str) -> Mutations:
         return self._answer(msgspec.json.encode({"mutate": text})).mutations or Mutations([], [])
+
+    def with_sets_reversed(self, text: str) -> str:
+        return self._answer(msgspec.json.encode({"reverse": text})).rewritten or text
+
+    def declarations(self, text: str) -> list[Declaration]:
+        """Empty if the text cannot be parsed."""
+        return self._answer(msgspec.json.encode({"survey": text})).declarations
 
     def _answer(self, request: bytes) -> Compiled:
         try:
