@@ -6,7 +6,7 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, edit, files_in, grade, lost, refusal, run, write
+from support import ROOT, edit, files_in, grade, lab, lost, refusal, run, write
 
 from grader.assignment.load import load_assignment
 from grader.assignment.scaffold import new_assignment
@@ -40,6 +40,15 @@ def test_a_seeded_sample_of_mutants_dies(assignment, tmp_path):
     found, _ = audit(assignment, tmp_path, "--sample", "10", "--seed", "1", "--no-variants", "-j", "1")
     assert (found["survived"], found["branch_coverage"], found["stale_waivers"]) == ([], 100, [])
     assert found["killed"] + found["waived"] == found["mutants"] >= 8
+
+
+def test_a_variant_may_be_expected_to_need_a_review(tmp_path):
+    checks = '@check("all")\ndef it(student):\n    """f"""\n    if student.f() != 1:\n        review("Is it one?")\n'
+    variants = 'format = 1\n[[variants]]\nname = "doubtful"\nedits = [["1", "2"]]\nreviews = ["all"]\n'
+    files = {"python/lab.py": "def f():\n    return 1\n", "variants/python.toml": variants}
+    files["template/python/lab.py"] = "def f():\n    raise NotImplementedError\n"
+    found, _ = audit(lab(tmp_path / "lab", 'functions = ["f() -> int"]', checks, files), tmp_path, "--sample", "0")
+    assert [each["differences"] for each in found["solutions"] if each["name"] == "doubtful"] == [[]]
 
 
 def test_removing_a_check_from_hand_fails_the_audit(tmp_path):

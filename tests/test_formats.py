@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support import ROOT, edit, files_in, grade, run, write
+from support import ROOT, edit, files_in, grade, lost, run, write
 
 from grader import api
 from grader.assignment.load import load_assignment
@@ -55,7 +55,7 @@ def test_a_handouts_marker(tmp_path):
 def test_a_newer_format_is_refused_with_advice(tmp_path):
     folder = shutil.copytree(SAMPLES / "assignment", tmp_path / "assignment")
     assignment = load_assignment(folder)
-    write(folder, {"assignment.toml": "format = 2", "cases.json": '{"format": 2, "checks": {}}'})
+    write(folder, {"assignment.toml": "format = 2", "cases.json": '{"format": 3, "checks": {}}'})
     newer = (SAMPLES / "result.json").read_text().replace('"format": 1', '"format": 2')
     for read in (lambda: load_assignment(folder), lambda: read_cases(assignment), lambda: api.Result.from_json(newer)):
         with pytest.raises(api.InputError, match=r"[Uu]pgrade propgrade"):
@@ -75,6 +75,13 @@ def test_cases_of_the_first_release_are_kept_and_then_guarded_better(tmp_path):
     write(folder, edit({"checks.py": (folder / "checks.py").read_text()}, '"é"]), max_size=6', '"é"]), min_size=6'))
     run("cases", folder)
     assert [name for name in before if saved()[name] != before[name]] == ["counts_each_word"]
+
+
+def test_cases_with_answers_grade_without_their_solution():
+    folder = ROOT / "tests/samples/format-2/tally"
+    work = {"tally.py": (ROOT / "tests/samples/format-2/tally.py").read_text()}
+    assert grade(work, folder).total == 100
+    assert lost(grade(edit(work, "raise ValueError", "raise KeyError"), folder)) == {"add"}
 
 
 def test_the_solutions_calls():
