@@ -118,6 +118,19 @@ def test_a_java_class_is_compared_over_sequences_of_calls(tmp_path):
     assert lost(grade(edit(JAVA, "== 0;", ">= 0;"), assignment)) == {"starts-with"}
 
 
+def test_a_returned_object_of_a_provided_class_is_compared(tmp_path):
+    solution = {
+        "coin.py": "class Coin:\n    def __init__(self, cents: int):\n        self._cents = cents\n"
+        "    def cents(self) -> int:\n        return self._cents\n",
+        "jar.py": "from coin import Coin\nclass Jar:\n    def __init__(self):\n        self._coins = []\n"
+        "    def add(self, coin: Coin) -> None:\n        self._coins.append(coin)\n"
+        "    def first(self) -> Coin:\n        return self._coins[0]\n",
+    }
+    assignment, _ = derived(tmp_path, solution, "--provided", "coin.py")
+    assert lost(grade(solution, assignment)) == set()
+    assert "first" in lost(grade(edit(solution, "_coins[0]", "_coins[-1]"), assignment))
+
+
 def test_chance_and_the_order_of_a_set_are_not_demanded(tmp_path):
     solution = {
         "lab.py": dedent("""

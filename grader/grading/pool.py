@@ -54,7 +54,8 @@ def _until_broken(
 ) -> Generator[tuple[Job, Product], None, list[Job]]:
     """Returns the jobs that were under way if a process died."""
     before = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (setup,))
+    # The task can hold much data, so it goes once to each process, and not with every job.
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (setup, task))
     running: dict[Future[Product], Job] = {}
     unsent: list[Job] = []
     try:
@@ -62,7 +63,7 @@ def _until_broken(
             # Only a few jobs are read ahead, so that memory does not grow with the class.
             while len(running) < 2 * processes and (job := next(jobs, None)) is not None:
                 unsent = [job]
-                running[pool.submit(_run, task, job)] = job
+                running[pool.submit(_run, job)] = job
                 unsent = []
             if not running:
                 return []
@@ -78,12 +79,13 @@ def _until_broken(
 
 
 _setup: Setup
+_task: Callable[[Grader, Any], Any]
 _grader: Grader | None = None
 
 
-def _start(setup: Setup) -> None:
-    global _setup
-    _setup = setup
+def _start(setup: Setup, task: Callable[[Grader, Any], Any]) -> None:
+    global _setup, _task
+    _setup, _task = setup, task
     gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process.
     signal.signal(signal.SIGTERM, _on_terminate)
@@ -110,9 +112,9 @@ def _leave() -> None:
         os._exit(1)
 
 
-def _run(task: Callable[[Grader, Job], Product], job: Job) -> Product:
+def _run(job: object) -> Any:
     global _grader
     if _grader is None:
         _grader = _setup.grader()
         atexit.register(_grader.close)
-    return task(_grader, job)
+    return _task(_grader, job)

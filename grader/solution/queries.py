@@ -8,7 +8,7 @@ from grader.checks.answers import Answer
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.judge.answering import Answerer, Tried
-from grader.model.interface import Member
+from grader.model.interface import Interface, Member
 
 Sample = Sequence[tuple[Check, Sequence[Case]]]
 _NOT_FOR_LOOKING = ("__hash__", "hashCode", "__next__", "next")
@@ -21,7 +21,7 @@ def learn_queries(answerer: Answerer, sample: Sample) -> None:
 
     def answers_with(queries: list[str], owner: str) -> list[Tried]:
         habits.queries = queries
-        own = [(check, cases) for check, cases in sample if _may_show(check, owner)]
+        own = [(check, cases) for check, cases in sample if _may_show(check, owner, interface)]
         return [tried for check, cases in own for tried in answerer.try_all(check, cases)]
 
     def is_harmless(queries: list[str], owner: str, plain: list[Tried]) -> bool:
@@ -53,8 +53,12 @@ def _could_be_a_query(member: Member) -> bool:
     return takes_nothing and member.type.kind != "none" and member.name not in _NOT_FOR_LOOKING
 
 
-def _may_show(check: Check, owner: str) -> bool:
-    return not (check.about and check.about.is_sequence) or check.about.key.startswith(f"{owner}.")
+def _may_show(check: Check, owner: str, interface: Interface) -> bool:
+    """Whether the check can meet an object of that class. A provided class is met only as another's result."""
+    if not (check.about and check.about.is_sequence):
+        return True
+    subject = interface.members[check.about.key]
+    return subject.owner == owner or any(part.name == owner for part in subject.type.walk())
 
 
 def _all_looks(answer: Answer) -> list[list[Answer]]:
