@@ -131,6 +131,31 @@ def test_a_returned_object_of_a_provided_class_is_compared(tmp_path):
     assert "first" in lost(grade(edit(solution, "_coins[0]", "_coins[-1]"), assignment))
 
 
+def test_a_negative_index_is_asked_only_where_the_solution_refuses_it(tmp_path):
+    solution = {
+        "shelf.py": dedent("""
+            class Shelf:
+                def __init__(self):
+                    self._books = []
+
+                def add(self, title: str) -> None:
+                    self._books.append(title)
+
+                def book(self, index: int) -> str:
+                    if index not in range(len(self._books)):
+                        raise ValueError("no such book")
+                    return self._books[index]
+
+                def initial(self, index: int) -> str:
+                    return self._books[index][:1]
+        """)
+    }
+    assignment, _ = derived(tmp_path, solution)
+    lenient = edit(solution, "not in range(len(self._books))", ">= len(self._books)")
+    assert lost(grade(lenient, assignment)) == {"book"}
+    assert lost(grade(edit(solution, "[index][:1]", "[abs(index)][:1]"), assignment)) == set()
+
+
 def test_chance_and_the_order_of_a_set_are_not_demanded(tmp_path):
     solution = {
         "lab.py": dedent("""

@@ -130,6 +130,7 @@ class Inventor:
         first = random.choice(beginnings)
         sequence = [self._first_step(first, subject, draw)]
         for member in steps:
+            draw.calls = len(sequence)
             try:
                 sequence.append([member.name, *self.arguments(member, draw, self._count(member, draw))])
             except CannotMake:

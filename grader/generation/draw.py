@@ -42,6 +42,8 @@ class Draw:
     """It may stray from what the examples and the names suggest. Such a case is kept only where it is needed."""
     earlier: list[Any] = field(default_factory=list)
     """The values so far, with their parts, to which later ones may be related."""
+    calls: int = 0
+    """In a sequence, how many calls come before this one."""
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability

@@ -4,6 +4,7 @@ from grader.generation.draw import Draw, Place
 
 LARGEST_ORDINARY = 10_000
 _MONEY = "balance initial opening budget salary total cent"
+_POSITIONS = "i idx index pos position"
 _NEVER_NEGATIVE = (
     "n k count size length width height radius side times index position age year month day hour minute second capacity"
     " limit depth level row column col step quantity price weight distance exponent power base place digit"
@@ -32,6 +33,8 @@ def real_number(place: Place, draw: Draw) -> float:
 
 def _candidate(place: Place, draw: Draw, seen: list[int]) -> int:
     random, constants = draw.random, draw.constants.whole
+    if draw.calls and not place.within and place.is_called(_POSITIONS) and draw.chance(0.7):
+        return random.randint(0, draw.calls // 2)  # An object holds no more than the calls so far have put in.
     related = draw.earlier_of(int)
     if not place.within:
         related += [len(value) for value in draw.earlier_of(list, tuple, str, set, dict)] * 2

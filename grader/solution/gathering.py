@@ -35,6 +35,8 @@ MAX_ACCIDENTS = 12
 """For one check. Each takes long."""
 MAX_REFUSALS = 2
 """Of the calls in one sequence that raise an exception. More would only make it longer."""
+NEGATIVE_SHARE = 0.15
+"""Of the sequences, how many are also tried with a negative number."""
 MAX_ANSWER_CHARACTERS = 4000
 
 
@@ -146,6 +148,8 @@ class Gatherer:
                 seen.add(text)
                 tried = self._pruned(session, check, case)
                 hazards.note(inputs, tried)
+                if check.about and check.about.is_sequence and draw.chance(NEGATIVE_SHARE):
+                    tried = self._refusing_a_negative(session, check, tried)
                 if tried.inputs != case and compact(tried.inputs) in seen:
                     continue
                 seen.add(compact(tried.inputs))
@@ -185,6 +189,18 @@ class Gatherer:
             if any(step[0] == self.inventor.subject(check).name for step in rest):
                 return self._answerer.attempt(session, check, {name: rest})
         return tried
+
+    def _refusing_a_negative(self, session: Session, check: Check, tried: Tried) -> Tried:
+        """Put -1 into the subject's last call, if the solution then raises an exception: it has a rule for that."""
+        ((name, steps),) = tried.inputs.items()
+        own = [at for at, step in enumerate(steps) if step[0] == self.inventor.subject(check).name]
+        numbers = [(at, place) for at in own for place, value in enumerate(steps[at]) if type(value) is int]
+        if tried.obstacle or not numbers:
+            return tried
+        at, place = numbers[-1]
+        step = [*steps[at][:place], -1, *steps[at][place + 1 :]]
+        changed = self._answerer.attempt(session, check, {name: [*steps[:at], step]})
+        return changed if not changed.obstacle and changed.answers[-1].raised else tried
 
 
 class _Hazards:
