@@ -42,11 +42,30 @@ def differing(connection: Connection, excerpts: Sequence[Excerpt | None]) -> lis
     """The indexes of the excerpts whose steps get other replies now, or cannot be sent in a batch."""
     steps = [step for excerpt in excerpts if excerpt for step in excerpt.steps]
     fetched = Fetched.from_worker(connection, as_batch(steps)) if steps else None
-    replies = list(map(bytes, msgspec.json.decode(fetched.raw_replies, type=list[msgspec.Raw]))) if fetched else []
+    replies = _split(fetched.raw_replies) if fetched else []
     found, position = [], 0
     for index, excerpt in enumerate(excerpts):
         count = len(excerpt.steps) if excerpt else 0
-        if excerpt is None or b",".join(replies[position : position + count]) != excerpt.replies:
+        if excerpt is None or not _agree(replies[position : position + count], excerpt):
             found.append(index)
         position += count
     return found
+
+
+def _agree(replies: list[bytes], excerpt: Excerpt) -> bool:
+    """A query that failed the solution's `assert` is not compared, and Java's mutants run with assertions off."""
+    if b",".join(replies) == excerpt.replies:
+        return True
+    own = _split(b"[%b]" % excerpt.replies)
+    return len(replies) == len(own) and all(
+        reply == expected or _is_a_failed_assertion(expected) for reply, expected in zip(replies, own, strict=True)
+    )
+
+
+def _is_a_failed_assertion(reply: bytes) -> bool:
+    decoded = msgspec.json.decode(reply)
+    return decoded["is"] == "Raised" and decoded["lineage"][0] == "AssertionError"
+
+
+def _split(replies: bytes) -> list[bytes]:
+    return list(map(bytes, msgspec.json.decode(replies, type=list[msgspec.Raw])))
