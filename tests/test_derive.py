@@ -156,6 +156,16 @@ def test_a_negative_index_is_asked_only_where_the_solution_refuses_it(tmp_path):
     assert lost(grade(edit(solution, "[index][:1]", "[abs(index)][:1]"), assignment)) == set()
 
 
+def test_the_default_of_a_constructor_is_compared(tmp_path):
+    solution = {
+        "purse.py": "class Purse:\n    def __init__(self, coins: int = 0):\n        self._coins = coins\n"
+        "    def coins(self) -> int:\n        return self._coins\n"
+    }
+    assignment, _ = derived(tmp_path, solution)
+    assert lost(grade(solution, assignment)) == set()
+    assert lost(grade(edit(solution, "int = 0", "int = 1"), assignment)) != set()
+
+
 def test_chance_and_the_order_of_a_set_are_not_demanded(tmp_path):
     solution = {
         "lab.py": dedent("""

@@ -147,6 +147,8 @@ class Inventor:
         if first is subject:
             stock = [each for each in stock if len(each.arguments) == len(first.parameters)] or stock
         arguments = draw.random.choice(stock[: max(4, len(stock) * (draw.size + 1) // 6)]).arguments
+        if any(parameter.default is not None for parameter in first.parameters):
+            arguments = arguments[: self._count(first, draw)]
         draw.earlier += arguments
         return [first.name, *arguments]
 
