@@ -14,8 +14,9 @@ from grader.checks.declarations import Check
 from grader.judge.live import run_cases
 from grader.judge.outcome import Outcome
 from grader.judge.runner import Runner
+from grader.protocol import messages
 from grader.session.connection import Connection
-from grader.session.tape import Excerpt, Fetched, as_batch
+from grader.session.tape import Excerpt, Fetched, as_batch, decode_replies
 
 FIRST_BATCH, LARGEST_BATCH = 10, 160
 """In cases. Most faults show at once, and a batch has only the time of one call."""
@@ -63,8 +64,8 @@ def _agree(replies: list[bytes], excerpt: Excerpt) -> bool:
 
 
 def _is_a_failed_assertion(reply: bytes) -> bool:
-    decoded = msgspec.json.decode(reply)
-    return decoded["is"] == "Raised" and decoded["lineage"][0] == "AssertionError"
+    (decoded,) = decode_replies(b"[%b]" % reply)
+    return isinstance(decoded, messages.Raised) and decoded.lineage[0] == "AssertionError"
 
 
 def _split(replies: bytes) -> list[bytes]:
