@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from grader.explain.failure import spelling_of
 from grader.judge.answering import Tried
 from grader.judge.runner import Runner
-from grader.languages.base import Language
 from grader.languages.repro import Spelling
 from grader.model.calls import Call, essential
 from grader.model.values import Thrown
@@ -22,12 +21,12 @@ def samples(runner: Runner, answered: Mapping[str, Sequence[Tried]]) -> list[str
     short = [[each for each in tried if len(each.answers) <= MOST_CALLS] or tried for tried in answered.values()]
     chosen = [tried[int(place * len(tried))] for tried in short for place in places]
     spelling = spelling_of(runner.connection)
-    lines = (_line(each, spelling.language, spelling) for each in chosen if each.answers)
+    lines = (_line(each, spelling) for each in chosen if each.answers)
     return list(dict.fromkeys(lines))[:MOST_SAMPLES]
 
 
-def _line(tried: Tried, language: Language, spelling: Spelling) -> str:
-    dialect = language.dialect(spelling)
+def _line(tried: Tried, spelling: Spelling) -> str:
+    dialect = spelling.language.dialect(spelling)
     calls = essential(_up_to_an_answer(tried))
     last, printed = calls[-1], tried.answers[-1].printed
     ran = dialect.on_one_line([call for call in calls if call is last or not isinstance(call.result, Thrown)])

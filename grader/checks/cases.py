@@ -87,8 +87,9 @@ def out_of_date(suite: Suite, assignment: Assignment) -> list[str]:
     """The checks whose saved cases are missing, left over, drawn from other code, or answered by another solution."""
     saved = read_cases(assignment)
     stale = undrawn(suite, assignment, saved)
+    solution = solution_digest(assignment) if any(each.solved_by for each in saved.values()) else ""
     for name, each in saved.items():
         is_left_over = name not in suite.checks or not (suite.checks[name].draws or each.solved_by)
-        if is_left_over or (each.solved_by and each.solved_by != solution_digest(assignment)):
+        if is_left_over or (each.solved_by and each.solved_by != solution):
             stale.append(name)
     return list(dict.fromkeys(stale))

@@ -15,11 +15,12 @@ from msgspec.structs import replace
 
 from grader.draft import toml_file
 from grader.draft.checks_file import ChecksFile, Loosening, member_key, spread_strategy
-from grader.draft.examples import Example, collect_examples
+from grader.draft.examples import collect_examples
 from grader.draft.inference import is_open, settle
 from grader.draft.instructions import Instructions
 from grader.draft.members import Entry, Members
 from grader.draft.plan import PlannedCheck, plan_checks, shared_out
+from grader.draft.reader import Example
 from grader.draft.sources import Sources, read_sources
 from grader.languages.base import Languages
 from grader.languages.survey import Given, Survey

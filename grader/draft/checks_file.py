@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.draft.examples import Example
 from grader.draft.inference import default_value, type_of
 from grader.draft.lambdas import Table, table_for
 from grader.draft.members import Entry, Members
 from grader.draft.plan import RESERVED, PlannedCheck
+from grader.draft.reader import Example
 from grader.draft.values import (
     LINE_LENGTH,
     Bracketed,

@@ -53,7 +53,7 @@ def fits(value: Any, declared: Type, members: Members) -> bool:
             (each, declared.argument(1)) for each in value.values()
         ]
         return kind == "dict" and all(fits(*part, members) for part in parts)
-    if kind == "tuple" and declared.arguments and declared.arguments[-1].kind != "repeated":
+    if declared.is_fixed_tuple:
         is_as_long = found == "tuple" and len(value) == len(declared.arguments)
         return is_as_long and all(fits(*part, members) for part in zip(value, declared.arguments, strict=True))
     if kind in ("iterable", "iterator") and isinstance(value, str | range):

@@ -8,7 +8,7 @@ from grader.checks.compare import same
 from grader.checks.verdicts import UNSTATED, Failed
 from grader.languages.repro import ABOUT_STRUCTURE, MAX_SHOWN, Dialect, Spelling, Unwritable
 from grader.model.calls import Call
-from grader.model.values import Ref, StandIn, Thrown, mapped
+from grader.model.values import Ref, Thrown, bare
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Told:
 
 def describe(reason: Failed, calls: Sequence[Call], spelling: Spelling) -> Told:
     dialect = spelling.language.dialect(spelling)
-    expected, actual, about = _plain(reason.expected), _plain(reason.actual), reason.message
+    expected, actual, about = bare(reason.expected), bare(reason.actual), reason.message
     calls = _without_a_look_up(calls, actual)
     if isinstance(expected, Ref) and isinstance(actual, Ref) and calls:
         # "Expected a Money, got a Money" would say nothing, so the comparison itself is shown.
@@ -71,11 +71,6 @@ def _without_a_look_up(calls: Sequence[Call], actual: Any) -> list[Call]:
         while len(calls) > 1 and (_name(calls[-1]) in ("__eq__", "__hash__") or calls[-1].action == "new"):
             calls.pop()
     return calls
-
-
-def _plain(value: Any) -> Any:
-    """Without stand-ins, so that nothing that is done to it here reaches the worker."""
-    return mapped(value, lambda part: part._stands_for if isinstance(part, StandIn) else part)
 
 
 def _actual_text(dialect: Dialect, actual: object, expected: object) -> str | None:

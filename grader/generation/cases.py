@@ -174,7 +174,7 @@ class Inventor:
                     yield member, given
 
 
-def draws(random: Random, constants: Constants, daring_share: float = 0.15) -> Iterator[Draw]:
+def draws(random: Random, constants: Constants, daring_share: float) -> Iterator[Draw]:
     """Without end, and in every size by turns."""
     while True:
         for size in range(MAX_SIZE + 1):
@@ -196,8 +196,7 @@ def _is_telling(example: Any) -> bool:
 
 def _has_fixed_length(declared: Type) -> bool:
     return declared.kind in OPEN_KINDS or any(
-        part.kind == "tuple" and part.arguments and part.arguments[-1].kind != "repeated"
-        for part in (declared.arguments if declared.kind == "union" else [declared])
+        part.is_fixed_tuple for part in (declared.arguments if declared.kind == "union" else [declared])
     )
 
 

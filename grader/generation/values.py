@@ -86,7 +86,7 @@ class Maker:
             return self._object(declared.name, draw)
         if declared.kind == "dict":
             return self._dict(place, draw)
-        if declared.kind == "tuple" and declared.arguments and declared.arguments[-1].kind != "repeated":
+        if declared.is_fixed_tuple:
             return self._record(place, draw)
         if declared.kind in _COLLECTIONS:
             elements = self._elements(place, draw)

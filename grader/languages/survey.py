@@ -13,6 +13,8 @@ Role = Literal["written", "routine", "given", "abstract"]
 Usage = Literal["sequence", "record"]
 """A function goes through the whole of a sequence, and picks fixed places out of a record."""
 READS_INPUT = "it reads what a user types"
+OPENS_A_FILE = "it opens a file"
+IS_A_HASH = "right solutions need not agree on its result"
 
 
 @dataclass(frozen=True)

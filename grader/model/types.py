@@ -41,6 +41,11 @@ class Type(Struct, frozen=True):
         return self.written or self.name
 
     @property
+    def is_fixed_tuple(self) -> bool:
+        """Each of its places has a type of its own, as in `tuple[str, int]`."""
+        return self.kind == "tuple" and bool(self.arguments) and self.arguments[-1].kind != "repeated"
+
+    @property
     def primitive(self) -> bool:
         return not self.pythonic and self.name in _PRIMITIVES
 

@@ -155,6 +155,11 @@ def found_in(value: Any, kind: type | tuple[type, ...]) -> Iterator[Any]:
             yield from found_in(part, kind)
 
 
+def bare(value: Any) -> Any:
+    """Without stand-ins, so that nothing that is done to it reaches the worker."""
+    return mapped(value, lambda part: part._stands_for if isinstance(part, StandIn) else part)
+
+
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     """A copy in which `change` has replaced everything but containers, numbers, text and None."""
     if type(value) in _SIMPLE:

@@ -10,7 +10,7 @@ from grader.checks.answers import Rules
 from grader.checks.verdicts import Failed, Skipped
 from grader.model.calls import Call
 from grader.model.interface import Member
-from grader.model.values import EnumConstant, Lent, New, Ref, StandIn, mapped
+from grader.model.values import EnumConstant, Lent, New, Ref, StandIn, bare, mapped
 from grader.protocol import messages
 from grader.protocol.codec import compact, encode
 from grader.storage import digest
@@ -95,11 +95,6 @@ class Block(ABC):
 
     def apply(self, function: Ref, arguments: list[Any]) -> Any:
         return bare(self.caller.handle(function)(*arguments))
-
-
-def bare(value: Any) -> Any:
-    """Without stand-ins, so that comparing it calls nothing."""
-    return mapped(value, lambda part: part._stands_for if isinstance(part, StandIn) else part)
 
 
 def _digest(arguments: Any) -> str:

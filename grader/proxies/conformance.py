@@ -57,7 +57,7 @@ def _parts_fit(value: Any, declared: Type) -> bool:
         return True
     if declared.kind == "dict" and isinstance(value, dict):
         return _all_fit(value.keys(), declared.argument(0)) and _all_fit(value.values(), declared.argument(1))
-    if declared.kind == "tuple" and declared.arguments[-1].kind != "repeated":
+    if declared.is_fixed_tuple:
         return len(value) == len(declared.arguments) and all(map(fits, value, declared.arguments))
     return _all_fit(value, declared.argument(0))
 

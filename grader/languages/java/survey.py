@@ -10,7 +10,7 @@ from grader.languages.java.patterns import line_at
 from grader.languages.java.signatures import Signature
 from grader.languages.java.template import Plan, template
 from grader.languages.java.unit import Unit, is_implied, simple_name, words
-from grader.languages.survey import READS_INPUT, Given, Part, Role, Survey, SurveyedClass
+from grader.languages.survey import IS_A_HASH, OPENS_A_FILE, READS_INPUT, Given, Part, Role, Survey, SurveyedClass
 from grader.model.errors import InputError
 from grader.model.submission import SourceFile
 
@@ -225,5 +225,5 @@ def _obstacle(member: Declaration, code: str, node: Declaration) -> str:
     if re.search(r"System\s*\.\s*(in|console)\b|\breadln\b", code) or keyboards & words(code):
         return READS_INPUT
     if words(code) & {"File", "Files", "FileReader", "FileWriter"}:
-        return "it opens a file"
-    return "right solutions need not agree on its result" if member.name == "hashCode" else ""
+        return OPENS_A_FILE
+    return IS_A_HASH if member.name == "hashCode" else ""

@@ -8,17 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from grader.languages.base import Binding, Program
 from grader.languages.call_graph import CallGraph, Link, Routine, Use
 from grader.languages.python import wire
-from grader.languages.python.flow import (
-    BUILT_IN_METHODS,
+from grader.languages.python.flow import BUILT_IN_METHODS, BUILT_IN_TYPES, Flow, TooInvolved
+from grader.languages.python.flow_values import (
     BUILT_IN_OBJECT,
-    BUILT_IN_TYPES,
-    Flow,
     Instance,
     Library,
     Method,
     Perhaps,
     Shared,
-    TooInvolved,
     Value,
     Values,
     functions_among,

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from grader.languages.call_graph import Use
-from grader.languages.python.flow import Flow, Library, Method, Shared, is_data, unwrapped
+from grader.languages.python.flow import Flow
+from grader.languages.python.flow_values import Library, Method, Shared, is_data, unwrapped
 from grader.languages.python.scopes import Scope
 
 _CHANGING_METHODS = {

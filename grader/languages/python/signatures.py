@@ -9,7 +9,7 @@ from grader.languages.python import bodies
 from grader.languages.python.bodies import Function
 from grader.languages.python.hints import ANY, Hints, Undeclarable, last_name
 from grader.languages.python.module import Module
-from grader.languages.survey import READS_INPUT, Callback, Part, Role
+from grader.languages.survey import IS_A_HASH, OPENS_A_FILE, READS_INPUT, Callback, Part, Role
 from grader.model.interface import MemberKind
 
 _ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "divmod", "pow", "and", "or", "xor")
@@ -100,9 +100,9 @@ class Describer:
         if any(map(bodies.reads_input, reached)):
             return READS_INPUT
         if any(map(bodies.opens_files, reached)):
-            return "it opens a file"
+            return OPENS_A_FILE
         if function.name == "__hash__":
-            return "right solutions need not agree on its result"
+            return IS_A_HASH
         if function.name.startswith("__") and function.name not in (*OPERATORS, "__init__"):
             return "a check cannot call it"
         return ""

@@ -14,6 +14,7 @@ from grader.languages.python.bodies import Function, statements
 from grader.languages.python.hints import last_name
 from grader.languages.python.module import Module
 from grader.languages.python.outline import is_main_guard, names_among
+from grader.languages.python.scopes import imported_as
 from grader.languages.python.syntax import first_error
 from grader.languages.survey import Given
 from grader.model.wording import listed
@@ -109,7 +110,7 @@ def _is_data(value: ast.expr, known: set[str]) -> bool:
 
 def _imported_by(statement: ast.stmt) -> list[str]:
     aliases = statement.names if isinstance(statement, _Import) else []
-    return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
+    return list(map(imported_as, aliases))
 
 
 def _add_what_is_needed(modules: list[Module], plan: Plan) -> list[str]:
