@@ -41,8 +41,8 @@ def seconds(*command, cwd=None):
     return time.perf_counter() - start
 
 
-def grade(files, assignment="hand", *options):
-    return seconds(*GRADER, "grade", folder(files), "-a", assignment, *options)
+def grade(files, assignment="hand"):
+    return seconds(*GRADER, "grade", folder(files), "-a", assignment)
 
 
 def empty_the_cache():
@@ -74,7 +74,7 @@ def grade_varied_class(size=24):
     return seconds(*GRADER, "class", folder(files), "-a", "hand", "--out", folder({})) / size
 
 
-def grade_class(language, size, *options):
+def grade_class(language, size):
     """Seconds for each student, half of them faulty; and the most memory that all processes held at once, in MB."""
     faulty = cycle(random.Random(0).sample(wrong_variants(language), KINDS_OF_FAULT))
     chosen = [next(faulty) if n % 2 else variants("hand")[language, "plain"] for n in range(size)]
@@ -89,7 +89,7 @@ def grade_class(language, size, *options):
 
     threading.Thread(target=watch).start()
     try:
-        took = seconds(*GRADER, "class", download, "-a", "hand", "--out", out, *options)
+        took = seconds(*GRADER, "class", download, "-a", "hand", "--out", out)
     finally:
         done.set()
     lost = [
@@ -135,9 +135,8 @@ def speed():
 
 
 def scale():
-    grade_class(
-        "python", 2 * KINDS_OF_FAULT
-    )  # What the first student with each fault costs does not grow with a class.
+    # What the first student with each fault costs does not grow with a class.
+    grade_class("python", 2 * KINDS_OF_FAULT)
     for size in (200, 2000):
         print(
             "| A Python class of {:,} | {:.3f} s each | {} MB |".format(size, *grade_class("python", size)), flush=True

@@ -46,9 +46,9 @@ ALL_OF_A_RUN = '[(r := student.run("go", args=["a b", 2], typed=["hé"])).stdout
 @pytest.mark.parametrize(
     "name", ["problem-set", "files", "dice", "weather", "notebook", "course-jar", "suite", "own-tests"]
 )
-@pytest.mark.parametrize("mutants", [4, thorough(1000)])
-def test_each_example_passes_its_audit(name, mutants):
-    done = run("audit", EXAMPLES / name, "--sample", mutants)
+@pytest.mark.parametrize("options", [["--sample", 4], thorough([])], ids=["sample", "whole"])
+def test_each_example_passes_its_audit(name, options):
+    done = run("audit", EXAMPLES / name, *options)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "grader cases" not in done.stdout
 

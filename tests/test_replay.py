@@ -4,7 +4,7 @@ import shutil
 import sys
 
 import pytest
-from support import COUNT, ROOT, edit, grade, grader_for, lab, run, variant, variants, write
+from support import COUNT, ROOT, edit, grade, grader_for, lab, lost, run, thorough, variant, variants, write
 
 from grader import api
 from grader.assignment.load import built_in, load_assignment
@@ -14,7 +14,7 @@ from grader.judge.plan import Plan
 from grader.judge.recordings import SolutionCalls
 from grader.sandbox.process import Process
 
-TWO_FAULTS = edit(variant("last-of-a-tie"), "index < 0 or ", "")
+TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
 
 
 def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
@@ -29,20 +29,20 @@ def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["hand.py", "r.json", "work"]
 
 
-@pytest.mark.parametrize(
-    ("language", "name"),
-    [
-        ("python", "get-off-by-one"),
-        ("python", "no-space"),
-        ("python", "play-shrinks-the-list"),
-        ("java", "last-of-a-tie"),
-    ],
-)
+SAMPLED = [
+    ("python", "get-off-by-one"),
+    ("python", "no-space"),
+    ("python", "play-shrinks-the-list"),
+    ("java", "last-of-a-tie"),
+]
+
+
+@pytest.mark.parametrize(("language", "name"), [key if key in SAMPLED else thorough(*key) for key in variants("hand")])
 def test_lost_items_are_the_same_without_the_cache(language, name):
-    """`make parity` does this for every item of every variant."""
-    files, only = variant(name, language), {"constructor", *variants("hand")[language, name].loses}
-    live = grade(files, only=only, cache=False)
-    assert [grade(files, only=only), grade(files, only=only)] == [live, live]
+    """With one that was not lost. `make parity` compares whole results."""
+    files = variant(name, language)
+    only = {"constructor", *lost(grade(files))}
+    assert grade(files, only=only) == grade(files, only=only, cache=False)
 
 
 def round_trips(monkeypatch, files, assignment="hand"):

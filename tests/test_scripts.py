@@ -58,13 +58,7 @@ def test_a_problem_set_is_derived_from_sample_runs(tmp_path):
     assert not lost(grade(edit(files, '"Score? "', '"Your score: "', "Pass by", "PASS  by"), folder))
     assert lost(grade(edit(files, ">= 90", "> 90"), folder)) == {"grade"}
     assert lost(grade(edit(files, ".upper()", ""), folder)) == {"shout"}
-    assert (
-        run(
-            "audit",
-            folder,
-        ).returncode
-        == 0
-    )
+    assert run("audit", folder).returncode == 0
     assert run("handout", folder, "--out", tmp_path / "out").returncode == 0
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.assignment.toml import TomlFile
 from grader.languages.notebooks import code_in
 from grader.model.errors import InputError
-from grader.model.result import Cell, Result
+from grader.model.result import Result
 from grader.model.spec import Assignment
 from grader.model.submission import SourceFile
 from grader.model.wording import nearest, no_such_item
@@ -137,8 +137,5 @@ def _build(toml: TomlFile, assignment: Assignment, language: str, entry: _Varian
 
 
 def _edited(file: SourceFile, old: str, new: str) -> SourceFile:
-    """In a notebook, the cells below the edit move by as many lines as it adds."""
     line = file.text.count("\n", 0, file.text.index(old)) + 1
-    added = new.count("\n") - old.count("\n")
-    cells = tuple(Cell(cell.number, cell.heading + added) if cell.heading > line else cell for cell in file.cells)
-    return SourceFile(file.path, file.text.replace(old, new), cells=cells)
+    return file.edited(file.text.replace(old, new), line + 1, new.count("\n") - old.count("\n"))

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from grader.assignment.files import files_of
+from grader.assignment.files import CALLS_FILE, files_of
 from grader.assignment.variants import source_files
 from grader.checks.declarations import Check
 from grader.checks.suite import Suite
@@ -23,7 +23,7 @@ from grader.storage import digest
 _MARK = "2:"
 """Starts each fingerprint. A saved one without it is compared with `_unmarked`."""
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_WRITTEN_BY_THE_GRADER = {"assignment.toml", "cases.json", "calls.bin"}
+_WRITTEN_BY_THE_GRADER = {"assignment.toml", "cases.json", CALLS_FILE}
 
 
 def still_matches(saved: str, check: Check, suite: Suite, folder: Path) -> bool:

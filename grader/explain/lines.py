@@ -72,8 +72,10 @@ class Locator:
         if not failure.transcript:
             in_subject = {(visit.file, visit.line) for visit in visits if visit.entry == subject}
             ranked = [visit for visit in ranked if (visit.file, visit.line) in in_subject]
-        guards = [self._location(visit) for visit in ranked if self._is_a_guard(visit)]
-        rest = [self._location(visit) for visit in ranked if not self._is_a_guard(visit)]
+        guards: list[Location] = []
+        rest: list[Location] = []
+        for visit in ranked:
+            (guards if self._is_a_guard(visit) else rest).append(self._location(visit))
         # The method under test may have left an object so that another one throws.
         is_spoilt = bool(visits) and visits[-1].entry != subject
         trace = () if is_spoilt else failure.trace

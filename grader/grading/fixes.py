@@ -126,12 +126,12 @@ class _Search:
 def _edited(draft: Submission, edit: Edit) -> Submission | None:
     sources = []
     for file in draft.sources:
-        text = edit.applied_to(file.text) if file.path == edit.path else file.text
-        if text is None:
+        if file.path != edit.path:
+            sources.append(file)
+        elif (text := edit.applied_to(file.text)) is not None:
+            sources.append(file.edited(text, edit.line, len(edit.new) - len(edit.old)))
+        else:
             return None
-        shift = (len(edit.new) - len(edit.old)) * (file.path == edit.path)
-        cells = tuple(replace(cell, heading=cell.heading + shift * (cell.heading >= edit.line)) for cell in file.cells)
-        sources.append(replace(file, text=text, cells=cells))
     return replace(draft, sources=tuple(sources))
 
 

@@ -60,7 +60,7 @@ class Replayer:
         replay = self._try(name, first, connection, probe)
         if replay.is_known or replay.fetched is None:
             return replay
-        detour_key = self._key(name, connection, "detour", first.batch, without_wording(replay.fetched.raw_replies))
+        detour_key = self._key(name, connection, "detour", first.batch, replay.fetched.unworded_replies)
         if stored := read_cached(detour_key):
             detour = msgspec.msgpack.decode(stored, type=Recording)
             if _needs_are_met(detour, probe):
@@ -74,7 +74,7 @@ class Replayer:
         recording, batch = Recording.of(session)
         if outcome and not outside_reads(self._assignment.folder):
             seen = _all_that_was_seen(name, session, recording)
-            write_cached(digest([self._prefix, seen]), msgspec.json.encode(outcome[0]))
+            write_cached(self._key(name, connection, "outcome", seen), msgspec.json.encode(outcome[0]))
         if recording.batch == replay.first_guess:
             return
         write_cached(recording.batch, batch)
@@ -100,16 +100,16 @@ class Replayer:
         fetched = Fetched.from_worker(connection, batch) if batch else None
         if fetched is None:
             return Replay()
-        stored = self._outcome(name, recording, connection, fetched.raw_replies)
+        stored = self._outcome(name, recording, connection, fetched)
         if stored is None:
             return Replay(fetched)
         reached = fetched.reached.union(*(probe(needed).reached for needed in recording.needs))
         return Replay(fetched, is_known=True, outcome=msgspec.json.decode(stored), reached=reached)
 
-    def _outcome(self, name: str, recording: Recording, connection: Connection, replies: bytes) -> bytes | None:
-        for as_seen in dict.fromkeys([without_wording(replies), replies]):
+    def _outcome(self, name: str, recording: Recording, connection: Connection, fetched: Fetched) -> bytes | None:
+        for as_seen in dict.fromkeys([fetched.unworded_replies, fetched.raw_replies]):
             seen = _digest_of_inputs(name, recording, connection, as_seen)
-            if stored := self._solution.outcomes.get(seen) or read_cached(digest([self._prefix, seen])):
+            if stored := self._solution.outcomes.get(seen) or read_cached(self._key(name, connection, "outcome", seen)):
                 return stored
         return None
 

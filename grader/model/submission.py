@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.model.result import Cell
 
@@ -27,6 +28,13 @@ class SourceFile(Struct, frozen=True):
         """From UTF-8. Lines end only where a compiler ends them, and not at a form feed as in `splitlines`."""
         text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", "replace"))
         return SourceFile(path, text.removesuffix("\n"))
+
+    def edited(self, text: str, first_moved: int, added: int) -> "SourceFile":
+        """With that text, in which the lines from `first_moved` on lie `added` lower. A notebook's cells move too."""
+        cells = (
+            replace(cell, heading=cell.heading + added) if cell.heading >= first_moved else cell for cell in self.cells
+        )
+        return replace(self, text=text, cells=tuple(cells))
 
     @property
     def name(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from grader.model.values import SIMPLE, EnumConstant, Lent, New, Opaque, Ref, TooLarge, Value, found_in, is_simple
+from grader.model.values import EnumConstant, Lent, New, Opaque, Ref, TooLarge, Value, found_in, is_simple
 from grader.protocol.forms import CONTAINER_FORMS, INTEGER_BOUND, MAX_DEPTH, SCALAR_FORMS, is_plain_json, scalar_form
 from grader.protocol.messages import Form
 
@@ -87,8 +87,6 @@ class Decoder:
 
     def decode(self, form: Form, epoch: int = 0) -> Any:
         """Raises Malformed for anything that is no form."""
-        if type(form) in SIMPLE:
-            return form
         try:
             return self._value(form, epoch, 0)
         except (LookupError, TypeError, ValueError, ArithmeticError):

@@ -82,6 +82,10 @@ class Fetched:
         return [distinct[index] for index in run.order]
 
     @cached_property
+    def unworded_replies(self) -> bytes:
+        return without_wording(self.raw_replies)
+
+    @cached_property
     def replies(self) -> list[messages.Reply]:
         """Up to any mishap. Running out of memory, for one, could be the doing of the batch."""
         try:
