@@ -14,7 +14,7 @@ from grader.protocol import messages
 from grader.proxies.student import Student
 from grader.session.failures import COSTLY
 from grader.session.session import Session
-from grader.session.tape import Fetched, as_batch
+from grader.session.tape import BEGIN, Fetched, as_batch
 
 _NOTHING_TO_DIAGNOSE = COSTLY | UNUSABLE_MEMBER
 _SLIPS = (COMMON["unknown-name"], COMMON["returns-exception"])
@@ -61,7 +61,7 @@ def _prints_its_result(runner: Runner, outcome: Outcome) -> bool:
     if reason.actual is not None or reason.expected is None or any(found_in([call.inputs() for call in calls], Lent)):
         return False
     watched = replace(msgspec.json.decode(last.step, type=messages.Invoke), watch=True)
-    steps = [msgspec.json.encode(messages.Begin()), *(call.step for call in calls[:-1]), msgspec.json.encode(watched)]
+    steps = [BEGIN, *(call.step for call in calls[:-1]), msgspec.json.encode(watched)]
     fetched = Fetched.from_worker(runner.connection, as_batch(steps))
     reply = fetched.replies[-1] if fetched and len(fetched.replies) == len(steps) else None
     # An empty line counts: the smallest failing case often has the empty string as its result.

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import hypothesis
-from msgspec.json import encode
 
 from grader.checks.answers import ANSWERS
 from grader.checks.cases import Case
@@ -22,7 +21,7 @@ from grader.protocol import messages
 from grader.protocol.codec import compact
 from grader.session.failures import COSTLY
 from grader.session.session import LostTheTrace, Session
-from grader.session.tape import Fetched, as_batch, gist
+from grader.session.tape import BEGIN, Fetched, as_batch, gist
 from grader.storage import digest
 
 CALL_BUDGET = 4000
@@ -116,7 +115,7 @@ def _trimmed(runner: Runner, cases: list[list[Call]]) -> list[Call]:
     wanted = {*kept, *(call for call in everything if any(refs_in(call.result)))}
     steps = []
     for calls in cases:
-        steps += [encode(messages.Begin()), *(call.step for call in calls if call in wanted and call.step)]
+        steps += [BEGIN, *(call.step for call in calls if call in wanted and call.step)]
     fetched = Fetched.from_worker(runner.connection, as_batch(steps))
     last = next((call for call in reversed(everything) if call.step), everything[-1])
     same_ending = fetched and len(fetched.replies) == len(steps) and gist(fetched.replies[-1]) == gist(last.reply)

@@ -14,6 +14,7 @@ from grader.checks.outside import outside_reads
 from grader.checks.suite import blame
 from grader.checks.verdicts import Failed, OverLimit
 from grader.explain.failure import explain
+from grader.grading.alternatives import record_alternatives
 from grader.grading.connecting import Ungradable
 from grader.grading.examiner import Examiner
 from grader.grading.grader import Grader
@@ -67,6 +68,7 @@ def rehearse(assignment: Assignment, portable: bool) -> Rehearsal:
                 rehearsal.not_run[language] = str(error)
                 if isinstance(error, MissingTool):
                     rehearsal.lacks_tool.add(language)
+        record_alternatives(grader, recorder)
     # A machine without a JDK must not erase what another one recorded.
     calls, before = recorder.calls, recordings.SolutionCalls.read(assignment.folder)
     calls.include(before.only(rehearsal.not_run, grader.plan.suite.checks))

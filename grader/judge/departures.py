@@ -7,8 +7,6 @@ may differ in something that is not compared.
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-import msgspec
-
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
 from grader.judge.live import run_cases
@@ -16,7 +14,7 @@ from grader.judge.outcome import Outcome
 from grader.judge.runner import Runner
 from grader.protocol import messages
 from grader.session.connection import Connection
-from grader.session.tape import Excerpt, Fetched, as_batch, decode_replies
+from grader.session.tape import Excerpt, Fetched, as_batch, decode_replies, split_replies
 
 FIRST_BATCH, LARGEST_BATCH = 10, 160
 """In cases. Most faults show at once, and a batch has only the time of one call."""
@@ -43,7 +41,7 @@ def differing(connection: Connection, excerpts: Sequence[Excerpt | None]) -> lis
     """The indexes of the excerpts whose steps get other replies now, or cannot be sent in a batch."""
     steps = [step for excerpt in excerpts if excerpt for step in excerpt.steps]
     fetched = Fetched.from_worker(connection, as_batch(steps)) if steps else None
-    replies = _split(fetched.raw_replies) if fetched else []
+    replies = split_replies(fetched.raw_replies) if fetched else []
     found, position = [], 0
     for index, excerpt in enumerate(excerpts):
         count = len(excerpt.steps) if excerpt else 0
@@ -57,7 +55,7 @@ def _agree(replies: list[bytes], excerpt: Excerpt) -> bool:
     """A query that failed the solution's `assert` is not compared, and Java's mutants run with assertions off."""
     if b",".join(replies) == excerpt.replies:
         return True
-    own = _split(b"[%b]" % excerpt.replies)
+    own = split_replies(b"[%b]" % excerpt.replies)
     return len(replies) == len(own) and all(
         reply == expected or _is_a_failed_assertion(expected) for reply, expected in zip(replies, own, strict=True)
     )
@@ -66,7 +64,3 @@ def _agree(replies: list[bytes], excerpt: Excerpt) -> bool:
 def _is_a_failed_assertion(reply: bytes) -> bool:
     (decoded,) = decode_replies(b"[%b]" % reply)
     return isinstance(decoded, messages.Raised) and decoded.lineage[0] == "AssertionError"
-
-
-def _split(replies: bytes) -> list[bytes]:
-    return list(map(bytes, msgspec.json.decode(replies, type=list[msgspec.Raw])))

@@ -49,6 +49,8 @@ class SolutionCalls(Struct):
     protocol: int = messages.VERSION
     recordings: dict[str, dict[str, Recording]] = {}
     """By language, and by the name of the check or probe."""
+    alternatives: dict[str, dict[str, list[Recording]]] = {}
+    """The same, for other results of the probes than the solution's own."""
     batches: dict[str, bytes] = {}
     """Compressed. The languages mostly share them."""
     outcomes: dict[str, bytes] = {}
@@ -72,11 +74,23 @@ class SolutionCalls(Struct):
         return calls if (calls.format, calls.protocol) == (FORMAT, messages.VERSION) else SolutionCalls()
 
     def add(self, language: str, name: str, recording: Recording, batch: bytes) -> None:
-        self.recordings.setdefault(language, {})[name] = recording
-        self.batches[recording.batch] = zlib.compress(batch, 9)
+        """The first recording under a name is taken for the solution's own."""
+        if not (known := self.all_of(language, name)):
+            self.recordings.setdefault(language, {})[name] = recording
+        elif all(other.needs != recording.needs for other in known):
+            self.alternatives.setdefault(language, {}).setdefault(name, []).append(recording)
+        else:
+            return
+        if recording.batch not in self.batches:
+            self.batches[recording.batch] = zlib.compress(batch, 9)
+
+    def all_of(self, language: str, name: str) -> list[Recording]:
+        own = self.recordings.get(language, {}).get(name)
+        return [own, *self.alternatives.get(language, {}).get(name, ())] if own else []
 
     def include(self, other: "SolutionCalls") -> None:
         self.recordings |= other.recordings
+        self.alternatives |= other.alternatives
         self.batches |= other.batches
         self.outcomes |= other.outcomes
         self.plan = other.plan or self.plan
@@ -92,11 +106,12 @@ class SolutionCalls(Struct):
         """Just what these checks, and the probes that they consult, did."""
         part = SolutionCalls()
         for language in sorted(self.recordings.keys() & languages):
-            recordings, names = self.recordings[language], list(checks)
+            names = list(checks)
             for name in names:  # It grows as probes are found.
-                if name in recordings and (batch := self.batch(recordings[name].batch)):
-                    part.add(language, name, recordings[name], batch)
-                    names += [probe for probe in recordings[name].needs if probe not in names]
+                for recording in self.all_of(language, name):
+                    if batch := self.batch(recording.batch):
+                        part.add(language, name, recording, batch)
+                        names += [probe for probe in recording.needs if probe not in names]
         return part
 
     def to_bytes(self) -> bytes:

@@ -92,8 +92,7 @@ class Replayer:
     def _recordings(self, name: str, connection: Connection) -> list[Recording]:
         if stored := read_cached(self._key(name, connection, "recordings")):
             return msgspec.msgpack.decode(stored, type=list[Recording])
-        of_the_solution = self._solution.recordings.get(connection.language.name, {}).get(name)
-        return [of_the_solution] if of_the_solution else []
+        return self._solution.all_of(connection.language.name, name)
 
     def _try(self, name: str, recording: Recording, connection: Connection, probe: Callable[[str], Learned]) -> Replay:
         batch = self._solution.batch(recording.batch) or read_cached(recording.batch)
@@ -140,17 +139,25 @@ def _needs_are_met(recording: Recording, probe: Callable[[str], Learned]) -> boo
 
 
 class SolutionRecorder(Replayer):
-    """Guesses nothing, so that every check runs live, and collects the steps and outcomes for `calls.bin`."""
+    """Remembers no outcome, so that every check really runs, and collects the steps and outcomes for `calls.bin`."""
 
     def __init__(self, assignment: Assignment) -> None:
         super().__init__(assignment)
         self.calls = SolutionCalls()
+        self.steps_after_probes = 0
+        """How many of the recorded steps depend on what a probe found."""
 
     def replay(self, name: str, connection: Connection, probe: Callable[[str], Learned]) -> Replay:
+        """The guess is what another language has just done, or else what the file held before."""
+        for calls in (self.calls, self._solution):
+            for recording in (each for language in calls.recordings for each in calls.all_of(language, name)):
+                if _needs_are_met(recording, probe) and (batch := calls.batch(recording.batch)):
+                    return Replay(Fetched.from_worker(connection, batch))
         return Replay()
 
     def record(self, name: str, session: Session, replay: Replay, outcome: list[messages.Form]) -> None:
         if outcome:
             recording, batch = Recording.of(session)
+            self.steps_after_probes += len(session.tape.steps) if recording.needs else 0
             self.calls.add(session.connection.language.name, name, recording, batch)
             self.calls.outcomes[_all_that_was_seen(name, session, recording)] = msgspec.json.encode(outcome[0])

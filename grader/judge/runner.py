@@ -1,6 +1,6 @@
 """Run checks and probes against one submission, each from fresh state."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
@@ -49,6 +49,15 @@ class Runner:
         self._record(name, session, replay, [found])
         return found
 
+    def probe_results(self, names: Iterable[str]) -> dict[str, Form]:
+        """Of those that come to one."""
+        learned = {name: self._guess_needs(name) for name in names}
+        return {name: each.form for name, each in learned.items() if each.verdict is None}
+
+    def assume(self, results: Mapping[str, Form]) -> None:
+        """From now on, checks are told that the probes found this."""
+        self._probes = {name: Learned(form, set()) for name, form in results.items()}
+
     def in_session(self, action: Callable[[Session], T]) -> T:
         """Run `action` live, against fresh student state."""
         return self._in_session(action, None, lambda result: False)[0]
@@ -80,6 +89,10 @@ class Runner:
                 self.connection.end()
                 self._probe(need.name)
             except Diverged:
+                fetched = None
+            except Exception:
+                if not session.tape.is_unconfirmed:
+                    raise
                 fetched = None
             else:
                 return result, session

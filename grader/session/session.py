@@ -22,9 +22,7 @@ from grader.sandbox.process import Stopped
 from grader.session import failures
 from grader.session.bindings import unloaded
 from grader.session.connection import Connection, OnCallBack, Reached
-from grader.session.tape import Fetched, Tape
-
-_BEGIN = encode(messages.Begin())
+from grader.session.tape import BEGIN, Fetched, Tape
 
 
 class NeedsProbe(BaseException):
@@ -126,7 +124,7 @@ class Session:
             self.members_used.add(call.member.key)
         if self._fatal and (fatal := self._fatal.get(self._fatal_key(call))) is not None:
             raise fatal.with_traceback(None)
-        steps = [call.step] if self._case_begun else [_BEGIN, call.step]
+        steps = [call.step] if self._case_begun else [BEGIN, call.step]
         self._case_begun = True
         self.exchanges += 1
         if self.tracing_budget is not None and self.exchanges > self.tracing_budget:

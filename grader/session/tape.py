@@ -1,9 +1,12 @@
 """Where a session's replies come from: a batch that was fetched ahead, or the worker itself, one step at a time.
 
 A round trip for each step is slow, so the steps that a check is likely to take can be sent ahead in one batch. That is
-only a guess, and never decides anything. A fetched reply is used only while the check has asked for exactly the steps
-of the batch, in their order. At the first other step, a fresh worker is taken through the steps so far and the rest
-runs live. So the check sees just what it would have seen with no guess at all.
+only a guess, and never decides anything. A fetched reply is used only while the check asks for the steps of the batch,
+in their order. At the first other step, a fresh worker is taken through the steps so far and the rest runs live.
+
+A check may give up a case early, as it does when a set-up method is wrong, and then goes on at the batch's next case.
+The steps that it left out may have had a part in later replies. So before anything is concluded, a fresh worker must
+give the same replies to just the steps that were taken. The check sees what it would have seen with no guess at all.
 """
 
 from dataclasses import dataclass
@@ -17,6 +20,7 @@ from grader.protocol.forms import LARGE_WEIGHT
 from grader.sandbox.process import Stopped
 from grader.session.connection import Connection, OnCallBack, Reached
 
+BEGIN = msgspec.json.encode(messages.Begin())
 LARGE_BYTES = 8 * LARGE_WEIGHT
 _REPLIES: "msgspec.json.Decoder[list[messages.Reply]]" = msgspec.json.Decoder(list[messages.Reply])
 _RAW_REPLIES = msgspec.json.Decoder(list[msgspec.Raw])
@@ -41,6 +45,11 @@ def decode_replies(raw: bytes) -> list[messages.Reply]:
         raise Malformed from None
 
 
+def split_replies(raw: bytes) -> list[bytes]:
+    """Each of a list of replies, still encoded."""
+    return list(map(bytes, _RAW_REPLIES.decode(raw)))
+
+
 def gist(reply: messages.Reply | None) -> bytes:
     """A reply without what differs between students who share a fault: the wording and the line of an exception."""
     return msgspec.json.encode(messages.Raised(reply.lineage, "", []) if isinstance(reply, messages.Raised) else reply)
@@ -51,7 +60,7 @@ def without_wording(raw_replies: bytes) -> bytes:
     if _RAISED not in raw_replies:
         return raw_replies
     try:
-        replies = list(map(bytes, _RAW_REPLIES.decode(raw_replies)))
+        replies = split_replies(raw_replies)
         raised = [reply for reply in set(replies) if reply.startswith(_RAISED)]
         gists = {reply: gist(msgspec.json.decode(reply, type=messages.Raised)) for reply in raised}
     except (msgspec.DecodeError, UnicodeError, RecursionError):
@@ -81,6 +90,13 @@ class Fetched:
         distinct = list(map(bytes, run.steps))
         return [distinct[index] for index in run.order]
 
+    def next_case(self, position: int) -> int:
+        """Where the first case at or after that step begins, or else the end."""
+        try:
+            return self.steps.index(BEGIN, position)
+        except ValueError:
+            return len(self.steps)
+
     @cached_property
     def unworded_replies(self) -> bytes:
         return without_wording(self.raw_replies)
@@ -107,6 +123,10 @@ class Tape:
     def __init__(self, connection: Connection, fetched: Fetched | None) -> None:
         self._connection, self._fetched = connection, fetched
         self._live = False
+        self._position = 0
+        """In the fetched batch."""
+        self._left_out: list[slice] = []
+        """The steps of the batch, before that position, which the check did not take."""
         self._raw_parts: list[bytes] = []
         self.steps: list[bytes] = []
         self.reached: Reached = set()
@@ -120,12 +140,22 @@ class Tape:
     def raw_replies(self) -> bytes:
         return b"[" + b",".join(self._raw_parts) + b"]"
 
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Some of the replies so far came after steps that the check did not take."""
+        return bool(self._fetched and self._left_out)
+
     def take(self, steps: list[bytes], on_call_back: OnCallBack) -> messages.Reply:
         """The reply to the last of the steps. Raises Stopped or Malformed if there is none."""
-        start, stop = len(self.steps), len(self.steps) + len(steps)
-        if (fetched := self._fetched) and stop <= len(fetched.replies) and fetched.steps[start:stop] == steps:
-            self.steps += steps
-            return fetched.replies[stop - 1]
+        if fetched := self._fetched:
+            start = fetched.next_case(self._position) if steps[0] == BEGIN else self._position
+            stop = start + len(steps)
+            if stop <= len(fetched.replies) and fetched.steps[start:stop] == steps:
+                if start > self._position:
+                    self._left_out.append(slice(self._position, start))
+                self._position = stop
+                self.steps += steps
+                return fetched.replies[stop - 1]
         if not self._live:
             self._go_live()
         self.steps += steps
@@ -152,7 +182,7 @@ class Tape:
         if fetched and len(self.steps) == len(fetched.steps):
             self._raw_parts = [fetched.raw_replies[1:-1]]
             self.reached |= fetched.reached
-        elif fetched and self.steps and (exactly or self._connection.coverage):
+        elif fetched and self.steps and (exactly or self.is_unconfirmed or self._connection.coverage):
             self._go_live()
         elif fetched:
             self.repeatable = False
@@ -169,7 +199,10 @@ class Tape:
                 raw = self._connection.run_batch(as_batch(self.steps))
             except Stopped:
                 raise Diverged from None
-            if not fetched.raw_replies.startswith(raw[:-1]):
+            used = split_replies(fetched.raw_replies)[: self._position]
+            for steps in reversed(self._left_out):
+                del used[steps]
+            if raw[1:-1] != b",".join(used):
                 raise Diverged
             self._raw_parts = [raw[1:-1]]
         self._live = True
