@@ -6,6 +6,7 @@ import os
 import re
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
@@ -13,6 +14,7 @@ import platformdirs
 from grader.storage import read_checked, write_checked
 
 KEPT_DAYS = 30
+PATIENCE_SECONDS = 30
 # The variable may name a folder that holds other things too.
 _OWN_FILE = re.compile(r"[0-9a-f]{20,64}(\.jar|\.jsa)?")
 
@@ -47,6 +49,17 @@ def read_cached(key: str) -> bytes | None:
 def write_cached(key: str, content: bytes) -> None:
     with contextlib.suppress(OSError):  # A full disk makes grading slower, not wrong.
         write_checked(cache_folder() / "entries" / key, content)
+
+
+@contextlib.contextmanager
+def building() -> Iterator[None]:
+    """For what is slow to make. The processes of a class then wait for the first, and find it in the cache."""
+    import filelock
+
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError, NotImplementedError):  # Without the lock, the work is only done twice.
+            stack.enter_context(filelock.FileLock(cache_folder() / "building.lock", timeout=PATIENCE_SECONDS))
+        yield
 
 
 def in_use(path: Path) -> Path:

@@ -23,7 +23,7 @@ def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> lis
             check.name: {
                 (visit.file, visit.line)
                 for piece in examiner.pieces(check, PIECES)
-                for visit in tracker.follow(piece).visits
+                for visit in tracker.follow(piece, with_values=False).visits
             }
             for check in examiner.checks
             if check.is_of_the_code

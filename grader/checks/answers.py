@@ -1,7 +1,6 @@
 """What the solution did in one case. It is saved with the case, so that grading needs no solution."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -71,8 +70,7 @@ Manner = bool | Loosely | Callable[[Any, Any], object]
 """True is equality and False is not at all. A function is given the student's value, then the solution's."""
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True):
     """How a block compares. With None, the solution's habits decide whether to."""
 
     result: Manner
@@ -82,20 +80,18 @@ class Rules:
     errors: Manner = Loosely.SAME_TYPE
 
 
-@dataclass
-class Habits:
+class Habits(Struct):
     """What has been learned of the solution's members, by their keys. It decides what an answer holds."""
 
     source_line: Callable[[str, int], str]
-    queries: list[str] = field(default_factory=list)
+    queries: list[str] = []
     """The methods that tell something about an object and leave it as it was."""
-    printers: set[str] = field(default_factory=set)
-    givers: set[str] = field(default_factory=set)
+    printers: set[str] = set()
+    givers: set[str] = set()
     """Those that return something."""
 
 
-@dataclass
-class Sheet:
+class Sheet(Struct):
     """The answers of the case that is running: being compared with, or, given `habits`, being written."""
 
     answers: list[Answer]
@@ -105,14 +101,13 @@ class Sheet:
     """The probe that tells which members are at fault. Without one, every difference fails the check."""
     habits: Habits | None = None
     position: int = 0
-    matched: set[Call] = field(default_factory=set)
+    matched: set[Call] = set()
     """The calls that gave just what the solution's did."""
     sightings: "list[Sighting] | None" = None
     """If this is a list, a sequence of calls notes here how it goes, and carries on as far as it can."""
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(Struct, frozen=True):
     """One answer in a sequence of calls."""
 
     member: str

@@ -11,7 +11,7 @@ from grader.model.errors import GraderError, InputError
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # Start-up makes many objects and no garbage.
+    gc.set_threshold(100_000)  # Start-up makes many objects and no garbage.
     if sys.argv[1:2] in (["grade"], ["check"]):
         from grader.languages import WARM_MODULES
         from grader.sandbox import launcher

@@ -1,7 +1,8 @@
 """What a failing case ran, for finding root causes and fixes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.languages.base import Definition
 
@@ -11,8 +12,7 @@ Method = tuple[str, Definition]
 """With the path of its file."""
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     suspects: tuple[Line, ...] = ()
     """The likeliest first."""
     subject: Method | None = None

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from grader.checks.cases import Case
 from grader.checks.declarations import Check
@@ -76,5 +77,5 @@ class Pointer:
         trails = []
         for index in sorted(spread - {first_failing, -1}):
             if self._runner.connection.stops == stops:  # No more, once one has taken the worker with it.
-                trails.append(self._tracker.follow(self.attempt(check.name, [cases[index]])))
+                trails.append(self._tracker.follow(self.attempt(check.name, [cases[index]]), with_values=False))
         return trails

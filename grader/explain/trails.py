@@ -11,6 +11,7 @@ from grader.session.connection import Connection, Following
 
 MOST_LINES = 20_000
 """For one call. An endless loop ends here, long before its time is up."""
+LINES_WITH_VALUES = 40
 
 Attempt = Callable[[], bool]
 """Runs one case or test from fresh state, and says whether it passes."""
@@ -30,11 +31,11 @@ class Tracker:
     def _patch(self) -> dict[str, str] | None:
         return self._connection.language.patch(self._connection.program)
 
-    def follow(self, attempt: Attempt) -> Trail:
+    def follow(self, attempt: Attempt, with_values: bool = True) -> Trail:
         """It has no visits if the code cannot be followed."""
         if self._patch is None:
             return Trail(False, [])
-        following = Following(self._patch, Tracing(MOST_LINES, record=True))
+        following = Following(self._patch, Tracing(MOST_LINES, True, LINES_WITH_VALUES if with_values else 0))
         with self._connection.following(following):
             passed = attempt()
         visits: list[Visit] = []

@@ -1,11 +1,13 @@
 """How one check came out."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from grader.checks.cases import Case
 from grader.checks.verdicts import Failed, Undecided
 from grader.model.calls import Call
+
+if TYPE_CHECKING:
+    from grader.checks.cases import Case
 
 
 @dataclass
@@ -15,5 +17,5 @@ class Outcome:
     index: int = 0
     """Of the case that decided it."""
     calls: list[Call] = field(default_factory=list)
-    case: Case | None = None
+    case: "Case | None" = None
     """The one that failed."""

@@ -11,10 +11,10 @@ very same things. What exceptions say, and where they arose, is left out only if
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
+from msgspec import Struct
 
 from grader.cache import read_cached, write_cached
 from grader.checks.outside import outside_reads
@@ -30,8 +30,7 @@ MAX_RECORDINGS = 24
 """For each check. They differ in what its probes found."""
 
 
-@dataclass
-class Replay:
+class Replay(Struct):
     """What was found out before the check ran, if anything."""
 
     fetched: Fetched | None = None

@@ -3,9 +3,10 @@
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
 
 from grader.languages.call_graph import CallGraph
 from grader.languages.newer import NewerCode
@@ -26,8 +27,7 @@ if TYPE_CHECKING:
 Coverage = Literal["", "lines", "branches"]
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Struct, frozen=True):
     """A method or function in a file."""
 
     name: str
@@ -40,8 +40,7 @@ class Definition:
     stub: bool
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     """What a file holds, as far as can be told without running it, and even if it does not compile."""
 
     classes: tuple[str, ...]
@@ -60,8 +59,7 @@ class Outline:
     """Even to import it would take input or arguments, so it can only be a program."""
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """Where a declared class or function was found."""
 
     path: str
@@ -69,8 +67,7 @@ class Place:
     """Of the class. No name means a module of plain functions."""
 
 
-@dataclass
-class Selection:
+class Selection(Struct):
     """The files of an upload that are graded."""
 
     language: "Language"
@@ -86,14 +83,13 @@ class Selection:
     function_names: tuple[str, ...]
     file_names: tuple[str, ...]
     """These three are of the whole upload, for suggesting a near miss."""
-    modules: dict[str, Place] = field(default_factory=dict)
+    modules: dict[str, Place] = {}
     """Of those that a suite tests."""
-    tests: list[SourceFile] = field(default_factory=list)
+    tests: list[SourceFile] = []
     """The student's own, if they are graded; then the other files that those need."""
 
 
-@dataclass
-class Program:
+class Program(Struct):
     """A selection made ready for a worker."""
 
     launch: Launch
@@ -103,17 +99,17 @@ class Program:
     """Those of the selection whose files compile."""
     commands: dict[str, list[str]]
     """For each program that can run, by its name: how the student would start it."""
-    statements: dict[str, dict[int, range]] = field(default_factory=dict)
-    """For each file and statement inside a method: its first line, and the lines that show it was reached."""
-    repairs: list[Repair] = field(default_factory=list)
-    broken: list[Repair] = field(default_factory=list)
+    statements: dict[str, dict[int, range]] = {}
+    """With coverage, for each file and statement in a method: its first line, and those that show it was reached."""
+    repairs: list[Repair] = []
+    broken: list[Repair] = []
     """Files that do not compile and could not be repaired, each with its first error."""
-    newer: list[NewerCode] = field(default_factory=list)
+    newer: list[NewerCode] = []
     """Where it needs a newer version of the language. What was set aside for that is not among the repairs."""
-    absent: dict[str, "Binding"] = field(default_factory=dict)
+    absent: dict[str, "Binding"] = {}
     """For each declared class or function that cannot be used, why."""
-    absent_programs: dict[str, "Binding"] = field(default_factory=dict)
-    notes: list[Note] = field(default_factory=list)
+    absent_programs: dict[str, "Binding"] = {}
+    notes: list[Note] = []
     cautions: int = 1
     """How many ways there are to load it. The first runs all top-level code, and each later one leaves out more."""
     has_demo: bool = False
@@ -121,22 +117,21 @@ class Program:
     single_use: bool = False
     """Each fresh state needs a new process."""
     time_factor: float = 1
-    lines: dict[tuple[str, str], int] = field(default_factory=dict)
+    lines: dict[tuple[str, str], int] = {}
     """By file and name, where each method starts, if the worker cannot say."""
     compares_strings: bool = False
     """It tells equal strings apart, so a repro must build its strings as the worker does."""
     compiled_from: Any = None
     """The source as it was compiled, for `Language.call_graph`, if the settings do not hold it."""
-    modules: dict[str, Place] = field(default_factory=dict)
-    cells: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
+    modules: dict[str, Place] = {}
+    cells: dict[str, tuple[Cell, ...]] = {}
     """Of each notebook, by its path."""
 
     def in_cells(self, location: Location) -> Location:
         return location.among(self.cells.get(location.file, ()))
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """A declared member as the student spelled it, or why it cannot be used."""
 
     name: str
@@ -154,31 +149,28 @@ class Binding:
         return self.name, self.mistake, self.problem, self.takes_the_declared_types
 
 
-@dataclass(frozen=True)
-class Tests:
+class Tests(Struct, frozen=True):
     """Test files, of the instructor's or of a student's."""
 
     files: dict[str, bytes]
     are_a_students: bool = False
     """They run against code that they may not read, and may use names that it lacks."""
-    aliases: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, str] = {}
     """For what they may call a module, the path of the file that is to answer to that."""
 
 
-@dataclass(frozen=True)
-class ReadyTests:
+class ReadyTests(Struct, frozen=True):
     request: RunTests
-    problems: dict[str, str] = field(default_factory=dict)
+    problems: dict[str, str] = {}
     """By the name of a file, class or function of the tests: why it had to be left out."""
 
 
-@dataclass(frozen=True)
-class Mutations:
+class Mutations(Struct, frozen=True):
     edits: list[tuple[str, int, int, str]]
     """Each small fault: its kind, the span of text that it replaces, and the new text."""
     extents: list[tuple[int, int]]
     """The first and last line of each statement and method."""
-    top_level: list[tuple[int, int]] = field(default_factory=list)
+    top_level: list[tuple[int, int]] = []
     """The same, of each statement that runs outside any method when the file is a program."""
 
 

@@ -6,15 +6,15 @@ students meet. A row counts only where the installed compiler has already object
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.model.result import Cell, Location, Repair
 
 Version = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Construct:
+class Construct(Struct, frozen=True):
     since: Version
     name: str
     error: str = ""
@@ -25,8 +25,7 @@ class Construct:
     """Any other error in the file may follow from it."""
 
 
-@dataclass(frozen=True)
-class NewerCode:
+class NewerCode(Struct, frozen=True):
     """One use of a construct."""
 
     construct: Construct
@@ -43,8 +42,7 @@ class NewerCode:
         return f"{self.location}, uses {self.construct.name}, which needs {self.needs}. This grader runs {has}."
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     language: str
     installed: Version
     constructs: Sequence[Construct]

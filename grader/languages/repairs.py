@@ -1,14 +1,13 @@
 """Describe a repair to a file that does not compile."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from grader.model.mistakes import COMMON
 from grader.model.result import Location, Repair
 from grader.model.submission import SourceFile
 
 
-@dataclass(frozen=True)
-class CompileError:
+class CompileError(Struct, frozen=True):
     line: int
     message: str
     mistake: str = "does-not-compile"

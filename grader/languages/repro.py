@@ -9,8 +9,10 @@ import itertools
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+
+from msgspec.structs import replace
 
 from grader.languages.base import Binding, Language, Program
 from grader.languages.runs import Progression, progressions, repeated_text

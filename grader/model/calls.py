@@ -1,8 +1,9 @@
 """The record of one thing that a check did to the student's code, from which a repro is written."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from grader.model.interface import Member
 from grader.model.types import OBJECT, Type
@@ -16,14 +17,13 @@ Action = (
 )
 
 
-@dataclass(slots=True, eq=False)
-class Call:
+class Call(Struct, eq=False):
     action: Action
     class_name: str = ""
     member: Member | None = None
     target: Ref | EnumConstant | None = None
     arguments: tuple[Any, ...] = ()
-    keywords: dict[str, Any] = field(default_factory=dict)
+    keywords: dict[str, Any] = {}
     gives: Type = OBJECT
     """The declared type of the result."""
     operator: bool = False

@@ -7,7 +7,6 @@ guess here costs students points, so each such text is refused instead.
 import functools
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo, available_timezones
 
 from grader.model.errors import InputError
 
@@ -67,6 +66,8 @@ def _refusal(typed: str, reason: str) -> InputError:
 
 
 def _zone(name: str) -> tzinfo:
+    from zoneinfo import ZoneInfo, available_timezones
+
     if name.upper() in ("Z", "UTC"):
         return UTC
     try:

@@ -265,9 +265,11 @@ class Tracing(Struct):
     """A call that runs more of the student's lines than this ends in a mishap."""
     record: bool
     """`Ended` is to have the last `MAX_VISITS` lines that ran."""
+    with_values: int = 0
+    """How many of each call's first lines are recorded with their variables."""
 
 
-MAX_VISITS, MAX_VISITS_WITH_VALUES = 5000, 40
+MAX_VISITS = 5000
 
 
 class Visit(Struct, array_like=True, frozen=True):
@@ -281,7 +283,7 @@ class Visit(Struct, array_like=True, frozen=True):
     call: int
     """Counts those entries."""
     values: str
-    """The variables, for the first `MAX_VISITS_WITH_VALUES` lines of a call."""
+    """The variables, if `Tracing` asks for them."""
 
 
 class Fresh(Message):

@@ -32,6 +32,7 @@ def _formatter() -> "HtmlFormatter[str]":
     return HtmlFormatter(nowrap=True)
 
 
+@functools.lru_cache(maxsize=256)  # Students who share a fault share its repro.
 def _highlighted_lines(code: str, language: str | None) -> list[Markup]:
     lexer = _lexer(language if language and len(code) < MAX_HIGHLIGHTED else "text")
     return [Markup(line) for line in highlight(text.inert(code), lexer, _formatter()).rstrip("\n").split("\n")]

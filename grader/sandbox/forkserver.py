@@ -19,12 +19,20 @@ from typing import Any, NoReturn
 from grader.sandbox.confine import Confinement, adopt_orphans, die_with_parent
 
 
-def serve(descriptor: int, work_folder: str, standard_path: list[str], warm_modules: list[str]) -> None:
+def serve(
+    descriptor: int,
+    work_folder: str,
+    standard_path: list[str],
+    warm_modules: list[str],
+    readable: list[str],
+    secrets: list[str],
+) -> None:
+    """The last three are what the first worker is likely to need. They grant nothing."""
     control = socket.socket(fileno=descriptor)
     adopt_orphans()
     for name in warm_modules:  # The judge is still loading, so this costs it no time.
         importlib.import_module(name)
-    Confinement([], [], [])
+    Confinement(readable, [], secrets)
     running: set[int] = set()
     try:
         while True:

@@ -10,6 +10,7 @@ import site
 import socket
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -51,6 +52,12 @@ def python_command(statement: str) -> list[str]:
     # On Windows a virtual environment's python.exe is only a launcher, which would hide the real process.
     executable = getattr(sys, "_base_executable", sys.executable) if os.name == "nt" else sys.executable
     return [executable, "-P", "-S", "-X", "utf8", "-c", prelude + statement]
+
+
+def python_library() -> list[str]:
+    """The folders that an interpreter must be able to read."""
+    library = os.path.dirname(os.__file__)
+    return [library, os.path.join(sys.base_prefix, sys.platlibdir), sysconfig.get_config_var("DESTSHARED") or ""]
 
 
 class Launcher:
@@ -112,7 +119,8 @@ class Launcher:
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path, {self._warm_modules!r})"
+        likeliest = self._readable(python_library()), _secrets()
+        call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path, {self._warm_modules!r}, *{likeliest!a})"
         command = python_command(f"from grader.sandbox.forkserver import serve; {call}")
         with theirs:
             self._server = subprocess.Popen(
@@ -130,7 +138,7 @@ class Launcher:
             self._start_server()
         request = vars(launch) | {
             "folder": str(folder),
-            "readable": [*launch.readable, str(self._shared), *SYSTEM_LIBRARIES, *DEVICES],
+            "readable": self._readable(launch.readable),
             "secrets": _secrets(),
             "user": self._user,
             "environment": _environment(launch.environment),
@@ -147,6 +155,9 @@ class Launcher:
             os.close(their_input)
             os.close(their_output)
         return Process(pid, requests, replies, folder, partial(self._ask_to_stop, pid), launch.address_space)
+
+    def _readable(self, own: list[str]) -> list[str]:
+        return [*own, str(self._shared), *SYSTEM_LIBRARIES, *DEVICES]
 
     def _ask_to_stop(self, pid: int) -> None:
         with suppress(OSError):

@@ -1,8 +1,9 @@
 """Match the declared members to what a worker found in the student's code."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from grader.languages.base import Binding, Language, Program
 from grader.model.interface import Interface, Member

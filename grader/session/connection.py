@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.json import Decoder, encode
 
 from grader.assignment.load import template_folder
@@ -50,13 +50,12 @@ class Unloadable(Exception):
         self.reason = reason
 
 
-@dataclass
-class Following:
+class Following(Struct):
     """States are to run this code, line by line."""
 
     patch: dict[str, str]
     tracing: messages.Tracing
-    states: list[list[messages.Visit]] = field(default_factory=list)
+    states: list[list[messages.Visit]] = []
     """What ran in each that has ended, if that was recorded."""
 
 

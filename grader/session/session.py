@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
 from msgspec.json import encode
 
 from grader.checks.answers import Sheet
 from grader.checks.compare import tuples_differ_from_lists
-from grader.checks.run import Run
 from grader.checks.verdicts import Failed, OverLimit, Setting, Skipped, Threw
 from grader.languages.base import Binding
 from grader.model.calls import Call, refs_in
@@ -23,6 +22,9 @@ from grader.session import failures
 from grader.session.bindings import unloaded
 from grader.session.connection import Connection, OnCallBack, Reached
 from grader.session.tape import BEGIN, Fetched, Tape
+
+if TYPE_CHECKING:
+    from grader.checks.run import Run
 
 
 class NeedsProbe(BaseException):
@@ -37,8 +39,7 @@ class LostTheTrace(BaseException):
     """The check took another way than before, as one that compares stand-ins with `is` may while it is traced."""
 
 
-@dataclass(frozen=True)
-class Learned:
+class Learned(Struct, frozen=True):
     """What a probe found out about the submission."""
 
     form: messages.Form

@@ -9,10 +9,10 @@ The steps that it left out may have had a part in later replies. So before anyth
 give the same replies to just the steps that were taken. The check sees what it would have seen with no guess at all.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
+from msgspec import Struct
 
 from grader.protocol import messages
 from grader.protocol.codec import Malformed
@@ -68,8 +68,7 @@ def without_wording(raw_replies: bytes) -> bytes:
     return b"\n".join(map(gists.get, replies, replies))
 
 
-@dataclass
-class Fetched:
+class Fetched(Struct, dict=True):
     """A batch, and what a fresh worker made of it."""
 
     request: bytes
@@ -111,8 +110,7 @@ class Fetched:
         return replies[:-1] if replies and isinstance(replies[-1], messages.Mishap) else replies
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     """Some steps, and their replies with commas between them."""
 
     steps: list[bytes]

@@ -2,12 +2,13 @@
 
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from grader.cache import cache_folder, in_use, read_cached, write_cached
+from grader.cache import building, cache_folder, in_use, read_cached, write_cached
 from grader.languages.java.wire import Settings
 from grader.protocol import messages
 from grader.storage import digest, write_atomically
@@ -33,17 +34,27 @@ def archives(commands: dict[str, list[str]], jar: Path) -> dict[str, Path]:
     """For the compiler and the worker, given how each is started. One that cannot be made is done without."""
     # The JVM ignores an archive once the jar has been written again.
     key = digest([*commands["Compiler"], str(Path(commands["Compiler"][0]).stat().st_mtime), str(jar.stat().st_mtime)])
-    names = dict(zip(commands, (read_cached(key) or b"").decode().split(), strict=False))
-    paths = {kind: in_use(cache_folder() / "java" / f"{name}.jsa") for kind, name in names.items()}
-    if read_cached(key) is not None and all(
-        path.is_file() and digest([path.read_bytes()]) == path.stem for path in paths.values()
-    ):
+    if (paths := _stored(key, commands)) is not None:
         return paths
-    paths = {}
-    with suppress(OSError, ValueError, KeyError, IndexError, subprocess.SubprocessError):
-        paths = _rehearse(commands)
-    write_cached(key, " ".join(path.stem for path in paths.values()).encode())
+    with building():
+        if (paths := _stored(key, commands)) is None:
+            paths = {}
+            with suppress(OSError, ValueError, KeyError, IndexError, subprocess.SubprocessError):
+                paths = _rehearse(commands)
+            write_cached(key, " ".join(path.stem for path in paths.values()).encode())
     return paths
+
+
+def _stored(key: str, kinds: Iterable[str]) -> dict[str, Path] | None:
+    """None if they were never made, or are damaged."""
+    if (names := read_cached(key)) is None:
+        return None
+    paths = {
+        kind: in_use(cache_folder() / "java" / f"{name}.jsa")
+        for kind, name in zip(kinds, names.decode().split(), strict=False)
+    }
+    are_whole = all(path.is_file() and digest([path.read_bytes()]) == path.stem for path in paths.values())
+    return paths if are_whole else None
 
 
 def _rehearse(commands: dict[str, list[str]]) -> dict[str, Path]:

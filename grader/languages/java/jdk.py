@@ -13,7 +13,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.cache import cache_folder, in_use, read_cached, write_cached
+from grader.cache import building, cache_folder, in_use, read_cached, write_cached
 from grader.languages.java.archives import archives
 from grader.languages.java.junit import DEBIAN
 from grader.model.errors import GraderError, MissingTool
@@ -96,8 +96,9 @@ def worker_jar(jdk: Jdk) -> Path:
     sources = sorted(Path(__file__).with_name("worker").glob("*.java"))
     key = digest([str(jdk.major), *(path.read_bytes() for path in sources)])
     if (content := read_cached(key)) is None:
-        content = _build(jdk, sources)
-        write_cached(key, content)
+        with building():
+            content = read_cached(key) or _build(jdk, sources)
+            write_cached(key, content)
     jar = cache_folder() / "java" / f"{digest([content])[:20]}.jar"
     if not jar.is_file() or jar.read_bytes() != content:
         write_atomically(jar, content)

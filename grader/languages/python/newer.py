@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 
 from grader.languages.newer import Construct, NewerCode, Table
-from grader.languages.python.patterns import mask
 from grader.languages.repairs import CompileError
 from grader.model.submission import SourceFile
 
@@ -36,6 +35,8 @@ _MISSING = {
 
 
 def newer_syntax(file: SourceFile, error: CompileError) -> list[NewerCode]:
+    from grader.languages.python.patterns import mask  # Only code that does not compile needs it.
+
     pairs = zip(file.text, mask(file.text), strict=True)
     with_quotes = "".join(original if original in "\"'" else masked for original, masked in pairs)
     return TABLE.explain(file.path, with_quotes, error.line, error.message)

@@ -1,9 +1,7 @@
 """Make Python files ready for a worker."""
 
 import ast
-import os
 import sys
-import sysconfig
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -22,7 +20,7 @@ from grader.model.interface import loose
 from grader.model.result import Source
 from grader.model.spec import Assignment, Limits
 from grader.model.submission import SourceFile
-from grader.sandbox.launcher import PYTHON_ENVIRONMENT, Launch, python_command
+from grader.sandbox.launcher import PYTHON_ENVIRONMENT, Launch, python_command, python_library
 
 _WORKER = LANGUAGES["python"].warm_module
 _WORKERS_FOLDER = _WORKER.rpartition(".")[0]
@@ -46,7 +44,8 @@ def prepare(selection: Selection, assignment: Assignment, coverage: bool, portab
     program.places = {owner: place for owner, place in selection.places.items() if place.path in paths}
     mains = {name: place.path for name, place in selection.mains.items() if place.path in paths}
     program.commands = {name: _command(path, path in program.cells) for name, path in mains.items()}
-    program.statements = {file.path: _statements(tree, file.path in mains.values()) for file, tree in trees.items()}
+    for file, tree in trees.items() if coverage else ():
+        program.statements[file.path] = _statements(tree, file.path in mains.values())
     program.newer += [use for file, tree in trees.items() for use in newer_library(file, tree)]
 
     homes = {owner: wire.Home(place.path, place.name) for owner, place in program.places.items()}
@@ -119,8 +118,7 @@ def _compilable(file: SourceFile, assignment: Assignment, program: Program) -> s
 
 def python_launch(limits: Limits, coverage: bool, packages: Sequence[Path] = (), runs_tests: bool = False) -> Launch:
     memory, file_size = (limits.memory_mb + (PACKAGES_MB if packages else 0)) << 20, limits.file_mb << 20
-    library = os.path.dirname(os.__file__)
-    readable = [library, os.path.join(sys.base_prefix, sys.platlibdir), sysconfig.get_config_var("DESTSHARED") or ""]
+    readable = python_library()
     readable += [*map(str, packages), "/usr/share/zoneinfo"] if packages else []
     return Launch(
         command=python_command(f"from {_WORKER} import serve_once; serve_once(standard_path, {memory}, {file_size})"),

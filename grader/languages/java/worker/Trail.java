@@ -13,13 +13,13 @@ import java.util.Map;
 /** Follows the student's code line by line. Ticks puts the calls of it into the source. */
 public final class Trail {
     private static final int MAX_VISITS = 5000;
-    private static final int MAX_VISITS_WITH_VALUES = 40;
     private static final int MAX_PARTS = 8;
     private static final int MAX_TEXT = 40;
     private static final Deque<Object> VISITS = new ArrayDeque<>();
 
     private static Map<String, Object> paths;
     private static long limit;
+    private static long withValues;
     private static long count;
     private static long call;
     private static boolean recording;
@@ -31,6 +31,7 @@ public final class Trail {
     static void reset(Messages.Tracing tracing, Map<String, Object> filePaths) {
         paths = filePaths;
         limit = tracing.limit();
+        withValues = tracing.withValues();
         recording = tracing.recording();
         VISITS.clear();
         call = 0;
@@ -55,7 +56,7 @@ public final class Trail {
         if (!recording) return;
         if (entry == null) entry = function;
         if (VISITS.size() == MAX_VISITS) VISITS.removeFirst();
-        String values = count <= MAX_VISITS_WITH_VALUES ? values(self, variables) : "";
+        String values = count <= withValues ? values(self, variables) : "";
         VISITS.add(List.of(paths.get(file), line, function, entry, call, values));
     }
 

@@ -14,7 +14,7 @@ from grader.protocol import messages
 leave = os._exit
 """The real one. A main program is given another in its place."""
 
-_encode = msgspec.json.Encoder().encode
+_encode_lines = msgspec.json.Encoder().encode_lines
 _REQUEST: "msgspec.json.Decoder[Any]" = msgspec.json.Decoder(messages.Request)
 
 
@@ -45,5 +45,5 @@ class Channel:
         return decoder.decode(self._next_line() or leave(0))
 
     def send(self, message: messages.Message) -> None:
-        self._replies.write(_encode(message) + b"\n")
+        self._replies.write(_encode_lines([message]))
         self._replies.flush()

@@ -7,6 +7,7 @@ import inspect
 import os
 import threading
 from collections.abc import Callable
+from operator import methodcaller
 from typing import Any
 
 import msgspec
@@ -171,10 +172,12 @@ class Steps:
             return None
         objects, number, name = self._values.objects, step.target["ref"], target.name
         encode, on_large = self._values.encode, self._announce_packing
+        is_plain = {list, dict}.isdisjoint(map(type, step.arguments))  # Then it need not be built anew each time.
+        if is_plain and not target.void:
+            call = methodcaller(name, *step.arguments)
+            return lambda: Returned(encode(call(objects[number]), on_large))
         if not step.arguments:
-            if target.void:
-                return None
-            return lambda: Returned(encode(getattr(objects[number], name)(), on_large))
+            return None
         argument = self._builder(step.arguments[0])
         if not target.void:
             return lambda: Returned(encode(getattr(objects[number], name)(argument()), on_large))

@@ -9,7 +9,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from grader.languages.python.worker.accidents import Accident, clean
-from grader.protocol.messages import MAX_VISITS, MAX_VISITS_WITH_VALUES, Tracing, Visit
+from grader.protocol.messages import MAX_VISITS, Tracing, Visit
 
 _DECLARATION = re.compile(r"\s*(def |class |import |from |@|if __name__)")
 _MAX_VARIABLES = 8
@@ -55,7 +55,7 @@ class Trail:
         is_inline = function.startswith("<") and function != "<module>"
         if is_inline or _DECLARATION.match(self._lines[filename][frame.f_lineno - 1]):
             return
-        values = self._values(frame.f_locals) if self._count <= MAX_VISITS_WITH_VALUES else ""
+        values = self._values(frame.f_locals) if self._count <= self._wanted.with_values else ""
         self._visits.append(Visit(self._paths[filename], frame.f_lineno, function, self._entry, self._call, values))
 
     def _values(self, variables: Mapping[str, Any]) -> str:
