@@ -85,12 +85,52 @@ def test_the_solutions_outcomes_do_not_outlive_a_change_to_the_checks(tmp_path):
     assert api.grade(folder / "python", folder).total == 0
 
 
-def test_a_fault_in_a_method_that_sets_up_every_case_is_run_live_only_once(monkeypatch, tmp_path):
-    files = edit(variant("plain"), "        self.num_cards += 1\n", "")
+@pytest.mark.parametrize("name", ["add-forgets-the-count", "array-never-allocated", "swap-instead-of-shift"])
+def test_a_fault_in_a_method_that_sets_up_cases_needs_few_round_trips_with_an_empty_cache(name, monkeypatch, tmp_path):
     monkeypatch.setenv("PROPGRADE_CACHE", str(tmp_path))
-    first, second = round_trips(monkeypatch, files), round_trips(monkeypatch, files)
-    assert first[0] == second[0]
-    assert first[1] > 10_000 > 10 * second[1]
+    total, requests = round_trips(monkeypatch, variant(name))
+    assert total < 115
+    assert requests < 3000  # One for each call would be over 30,000.
+
+
+def test_a_fault_that_no_recording_foresaw_is_run_live_only_once(monkeypatch, tmp_path):
+    checks = """
+        @check("all", cases=60)
+        @given(n=st.integers(0, 999))
+        def either_way(student, n):
+            "It doubles"
+            expect(student.double(n) if student.can() else student.add(n, n), 2 * n)
+        """
+    right = "def can(): return True\ndef double(n): return 2 * n\ndef add(a, b): return a + b\n"
+    declared = 'functions = ["can() -> bool", "double(n: int) -> int", "add(a: int, b: int) -> int"]'
+    folder = lab(tmp_path / "lab", declared, checks, {"python/lab.py": right})
+    run("cases", folder)
+    first, second = (round_trips(monkeypatch, {"lab.py": right.replace("True", "False")}, folder) for _ in range(2))
+    assert (first[0], second[0]) == (1, 1)
+    assert first[1] > 120 > 20 > second[1]
+
+
+@pytest.mark.parametrize(("untouched", "touched", "total"), [(1, 0, 1), (0, 1, 0), (1, 7, 1)])
+def test_steps_that_a_skipped_case_never_took_have_no_part_in_the_verdict(untouched, touched, total, tmp_path):
+    checks = """
+        @check("all", cases=0)
+        @given(n=st.just(1))
+        @example(0)
+        @example(1)
+        def stays_well(student, n):
+            "It stays well"
+            with student.preparing():
+                expect(student.same(n), n)
+            expect(["ill", "well"][student.state()], "well")
+            student.touch()
+        """
+    code = "now = [{}]\ndef same(n): return {}\ndef state(): return now[0]\ndef touch(): now[0] = {}\n"
+    declared = 'functions = ["same(n: int) -> int", "state() -> int", "touch() -> None"]'
+    lab(tmp_path, declared, checks, {"python/lab.py": code.format(1, "n", 1)})
+    assert run("cases", tmp_path).returncode == 0
+    files = {"lab.py": code.format(untouched, 1, touched)}  # The first case is skipped before it touches anything.
+    assert grade(files, tmp_path) == grade(files, tmp_path, cache=False)
+    assert grade(files, tmp_path).total == total
 
 
 @pytest.mark.parametrize(
