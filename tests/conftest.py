@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 from support import ROOT, close_graders, new_environment, run
 
+gc.set_threshold(100_000)  # As the grader's own command does.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, print_blob=False)
 settings.load_profile("seeded")
 # A shell starts background jobs with Ctrl-C ignored, and the graders that tests interrupt would inherit that.

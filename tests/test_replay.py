@@ -9,6 +9,7 @@ from support import COUNT, ROOT, edit, grade, grader_for, lab, lost, run, thorou
 from grader import api
 from grader.assignment.load import built_in, load_assignment
 from grader.cache import cache_folder, read_cached
+from grader.grading import alternatives
 from grader.grading.rehearsal import rehearse
 from grader.judge.plan import Plan
 from grader.judge.recordings import SolutionCalls
@@ -67,13 +68,41 @@ def test_right_code_passes_without_loading_the_checks_even_with_an_empty_cache(t
     assert done.stdout.split() == ["115", "False"], "After any change in reference/hand, run: grader cases hand"
 
 
-@pytest.mark.parametrize("name", built_in())
-def test_the_outcomes_that_come_with_a_built_in_assignment_are_those_of_this_grader(name, tmp_path):
+@pytest.mark.parametrize(("name", "with_variants"), [*((name, False) for name in built_in()), thorough("hand", True)])
+def test_the_outcomes_that_come_with_a_built_in_assignment_are_those_of_this_grader(name, with_variants, tmp_path):
     folder = shutil.copytree(ROOT / "reference" / name, tmp_path / name)
     shipped = SolutionCalls.of(load_assignment(folder))
+    if not with_variants:  # Then the solution is run only under its own results of the probes.
+        shutil.rmtree(folder / "variants")
     rehearse(load_assignment(folder), portable=False)
-    now = SolutionCalls.read(folder)
-    assert (shipped.outcomes, shipped.plan) == (now.outcomes, now.plan), f"Run: grader cases {name}"
+    now, advice = SolutionCalls.read(folder), f"Run: grader cases {name}"
+    assert (shipped.recordings, shipped.plan) == (now.recordings, now.plan), advice
+    assert now.outcomes.items() <= shipped.outcomes.items(), advice
+    assert not with_variants or shipped.outcomes == now.outcomes, advice
+
+
+def test_a_variant_shows_which_other_results_of_a_probe_to_record(monkeypatch, tmp_path):
+    checks = """
+        @probe
+        def doubles(student):
+            return student.double(2) == 4
+
+        @check("all", cases=200)
+        @given(n=st.integers(0, 999))
+        def halves(student, n):
+            "It halves"
+            expect(student.half(student.double(n) if doubles(student) else 2 * n), n)
+        """
+    right = "def double(n): return 2 * n\ndef half(n): return n // 2\n"
+    wrong = 'format = 1\nvariants = [{ name = "triple", edits = [["2 * n", "3 * n"]], loses = ["all"] }]'
+    declared = 'functions = ["double(n: int) -> int", "half(n: int) -> int"]'
+    folder = lab(tmp_path / "lab", declared, checks, {"python/lab.py": right, "variants/python.toml": wrong})
+    run("cases", folder)
+    assert not SolutionCalls.read(folder).alternatives  # So few calls are not worth it.
+    monkeypatch.setattr(alternatives, "FEWEST_STEPS", 100)
+    rehearse(load_assignment(folder), portable=False)
+    total, requests = round_trips(monkeypatch, {"lab.py": right.replace("2 * n", "n")}, folder)
+    assert (total, requests < 20) == (1, True)
 
 
 def test_the_solutions_outcomes_do_not_outlive_a_change_to_the_checks(tmp_path):

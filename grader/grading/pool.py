@@ -86,7 +86,8 @@ _grader: Grader | None = None
 def _start(setup: Setup, task: Callable[[Grader, Any], Any]) -> None:
     global _setup, _task
     _setup, _task = setup, task
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Or the exit would first search every object for cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process.
     signal.signal(signal.SIGTERM, _on_terminate)
     threading.Thread(target=_follow_the_parent, daemon=True).start()

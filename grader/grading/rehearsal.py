@@ -4,6 +4,7 @@ import re
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from grader.assignment.files import CALLS_FILE
 from grader.assignment.interface import error_at
@@ -51,9 +52,13 @@ def refuse_unusable_types(assignment: Assignment) -> None:
                     raise error_at(toml, member, unknown_type(part.name, [*interface.class_named, *_COMMON_JAVA_TYPES]))
 
 
-def rehearse(assignment: Assignment, portable: bool) -> Rehearsal:
-    """Raises InputError for a check that cannot work. Otherwise, the calls that the checks made are saved."""
-    rehearsal, recorder = Rehearsal(), SolutionRecorder(assignment)
+def rehearse(assignment: Assignment, portable: bool, copy_of: Path | None = None) -> Rehearsal:
+    """Raises InputError for a check that cannot work. Otherwise, the calls that the checks made are saved.
+
+    For a copy, the original's folder supplies the guesses that make this quick.
+    """
+    earlier = recordings.SolutionCalls.read(copy_of or assignment.folder)
+    rehearsal, recorder = Rehearsal(), SolutionRecorder(assignment, earlier)
     with closing(Grader(assignment, cache=False, portable=portable)) as grader:
         grader.replayer = recorder
         for language in assignment.provided:

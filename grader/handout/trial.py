@@ -5,6 +5,7 @@ has already imported. That also shows which files its checks read, and records t
 could hold inputs that have since moved to a hidden check. A trial that succeeded is remembered.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -74,7 +75,7 @@ def _try_language(files: dict[str, bytes], original: Assignment) -> Trial:
         scratch = Path(name).resolve()
         copy, report = scratch / "assignment", scratch / "trial"
         write_folder(copy, files)
-        command = [sys.executable, "-B", "-m", __name__, str(copy), str(report)]
+        command = [sys.executable, "-B", "-m", __name__, str(copy), str(original.folder), str(report)]
         environment = os.environ | {"PROPGRADE_CACHE": str(cache_folder())}
         done = subprocess.run(command, cwd=scratch, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         if not report.is_file():
@@ -87,9 +88,9 @@ def _try_language(files: dict[str, bytes], original: Assignment) -> Trial:
     return trial
 
 
-def _run(folder: Path) -> Trial:
+def _run(folder: Path, original: Path) -> Trial:
     assignment = load_assignment(folder)
-    rehearsal = rehearse(assignment, is_portable())
+    rehearsal = rehearse(assignment, is_portable(), copy_of=original)
     trial = Trial(
         checks=sorted(load_suite(assignment).checks),
         reads=sorted(Path(path).relative_to(folder).as_posix() for path in inside_reads(folder)),
@@ -110,13 +111,14 @@ def _run(folder: Path) -> Trial:
     return trial
 
 
-def main(folder: Path, report: Path) -> None:
+def main(folder: Path, original: Path, report: Path) -> None:
+    gc.set_threshold(100_000)
     try:
-        trial = _run(folder)
+        trial = _run(folder, original)
     except (GraderError, InputError) as error:
         trial = Trial(problem=str(error))
     report.write_bytes(msgspec.msgpack.encode(trial))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(*map(Path, sys.argv[1:]))

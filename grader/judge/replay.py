@@ -140,15 +140,16 @@ def _needs_are_met(recording: Recording, probe: Callable[[str], Learned]) -> boo
 class SolutionRecorder(Replayer):
     """Remembers no outcome, so that every check really runs, and collects the steps and outcomes for `calls.bin`."""
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, earlier: SolutionCalls) -> None:
+        """The `earlier` calls serve as guesses, and none of them is kept."""
         super().__init__(assignment)
-        self.calls = SolutionCalls()
+        self.calls, self._earlier = SolutionCalls(), earlier
         self.steps_after_probes = 0
         """How many of the recorded steps depend on what a probe found."""
 
     def replay(self, name: str, connection: Connection, probe: Callable[[str], Learned]) -> Replay:
-        """The guess is what another language has just done, or else what the file held before."""
-        for calls in (self.calls, self._solution):
+        """What another language has just done is the best guess."""
+        for calls in (self.calls, self._earlier):
             for recording in (each for language in calls.recordings for each in calls.all_of(language, name)):
                 if _needs_are_met(recording, probe) and (batch := calls.batch(recording.batch)):
                     return Replay(Fetched.from_worker(connection, batch))

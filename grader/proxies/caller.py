@@ -23,6 +23,7 @@ from grader.model.values import (
     StandIn,
     TooLarge,
     Value,
+    is_simple,
     mapped,
     with_lists,
 )
@@ -199,11 +200,11 @@ class Caller:
         return self._lent[-1]
 
     def _call_of(self, member: Member, target: Target, given: tuple[Any, ...], keywords: dict[str, Any]) -> Call:
-        member = self.members.get(f"{member.key}/{len(given) + len(keywords)}", member)
+        if (count := len(given) + len(keywords)) != len(member.parameters):
+            member = self.members.get(f"{member.key}/{count}", member)
         given, keywords = arranged(member, given, keywords, self.session.connection.language.has_keywords)
-        pythonic = member.pythonic
-        arguments = tuple([self.unwrap(value, pythonic) for value in given])
-        keywords = {name: self.unwrap(value, pythonic) for name, value in keywords.items()}
+        arguments = given if is_simple(given) else tuple([self.unwrap(value, member.pythonic) for value in given])
+        keywords = keywords and {name: self.unwrap(value, member.pythonic) for name, value in keywords.items()}
         if member.takes_arrays:
             types = {parameter.name: parameter.type for parameter in member.parameters}
             arguments = (*map(_as_array, arguments, types.values()), *arguments[len(types) :])
@@ -226,8 +227,11 @@ class Caller:
         declared = call.gives
         if call.action not in ("new", "blank", "set"):
             tuples_differ_from_lists.set(declared.pythonic)
-        call.result = value = None if declared.kind == "none" else as_declared(self._decoded(call, form), declared)
-        if declared.kind == "none" or (fits(value, declared) and (value is not None or call.action != "new")):
+        if declared.kind == "none":
+            call.result = None
+            return None
+        call.result = value = as_declared(self._decoded(call, form), declared)
+        if fits(value, declared) and (value is not None or call.action != "new"):
             return self.wrap(value, declared)
         if call.action == "new":
             raise Failed(f"{call.class_name}(...) did not give a {call.class_name}.")
@@ -290,4 +294,5 @@ def _as_array(value: Any, declared: Type) -> Any:
 
 
 def _forms(call: Call) -> tuple[list[messages.Form], dict[str, messages.Form]]:
-    return [encode(value) for value in call.arguments], {name: encode(value) for name, value in call.keywords.items()}
+    keywords = call.keywords and {name: encode(value) for name, value in call.keywords.items()}
+    return list(map(encode, call.arguments)), keywords

@@ -79,7 +79,8 @@ class Instance(_Iterated):
         member = self._caller.member(target.classes, name, "method", "field")
         if member.kind == "field":
             return self._caller.read(member, target, checked=True)
-        return BoundMember(self._caller, member, target)
+        method = vars(self)[name] = BoundMember(self._caller, member, target)  # The next use then finds it at once.
+        return method
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._caller.write(self._caller.member(self._stands_for.classes, name, "field"), self._stands_for, value)
