@@ -1,19 +1,16 @@
 """Time the grader beside plain pytest and plain javac, in one run: make benchmark. docs/figures.md has the results."""
 
-import os
 import random
 import statistics
-import subprocess
 import sys
-import tempfile
 import threading
-import time
 from contextlib import suppress
 from itertools import chain, cycle
-from pathlib import Path
 
 import psutil
-from support import GRADER, edit, files_in, results_in, variant, variants, write
+from benchmark_course import course
+from support import GRADER, edit, files_in, results_in, variant, variants
+from timing import empty_the_cache, folder, seconds
 
 TWENTY_EXAMPLES = """
 import pytest
@@ -28,25 +25,10 @@ def test_fill(size):
     assert hand.play_card(0).get_rank() == 2
 """
 KINDS_OF_FAULT = 20
-SCRATCH = tempfile.TemporaryDirectory(prefix="propgrade-benchmark-")
-
-
-def folder(files):
-    return write(Path(tempfile.mkdtemp(dir=SCRATCH.name)), files)
-
-
-def seconds(*command, cwd=None):
-    start = time.perf_counter()
-    subprocess.run(list(map(str, command)), cwd=cwd, check=True, capture_output=True)
-    return time.perf_counter() - start
 
 
 def grade(files, assignment="hand"):
     return seconds(*GRADER, "grade", folder(files), "-a", assignment)
-
-
-def empty_the_cache():
-    os.environ["PROPGRADE_CACHE"] = str(folder({}))
 
 
 def from_empty(measure):
@@ -150,5 +132,6 @@ def scale():
 
 if __name__ == "__main__":
     empty_the_cache()
-    for part in sys.argv[1:] or ["speed", "scale"]:
-        {"speed": speed, "scale": scale}[part]()
+    parts = {part.__name__: part for part in (speed, scale, course)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,9 +1,12 @@
 """What users stored with a release opens, whole, in every later one. Never edit the samples; add a folder."""
 
+import io
 import json
 import shutil
+import zipfile
 
 import pytest
+from course_support import served
 from support import ROOT, edit, files_in, grade, lost, run, write
 
 from grader import api
@@ -118,3 +121,17 @@ def test_calls_of_an_earlier_format_are_passed_over(tmp_path):
     shutil.copy(SAMPLES / "calls/calls.bin", folder)
     assert not SavedScripts.read(folder).scripts
     assert grade(files_in(folder, "python"), folder).total == 10
+
+
+def test_a_course_with_its_links_tries_release_and_question(tmp_path):
+    shutil.copytree(SAMPLES / "assignment", tmp_path / "assignment")
+    folder = shutil.copytree(SAMPLES / "course", tmp_path / "course")
+    write(folder, {".propgrade/course.db": (folder / "course.db").read_bytes()})
+    with served(folder) as server:
+        assert server.tokens["ada"] == "pg" + "1" * 32
+        first, last = server.ask("ada", "/api/assignments").json()["assignments"][0]["submissions"]
+        assert server.graded("ada", first)["result"]["total"] < server.released("ada", last)["result"]["total"] == 10
+        assert "Is that all?" in server.ask("ada", f"/tries/{last}").text
+        assert zipfile.ZipFile(io.BytesIO(server.ask("ada", f"/tries/{first}/upload").content)).namelist() == [
+            "basket.py"
+        ]

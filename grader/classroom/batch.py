@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -39,6 +40,7 @@ from grader.model.spec import Policy
 from grader.model.submission import Submission
 
 Job = tuple[Person, Submission]
+AnyJob = TypeVar("AnyJob")
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,13 @@ class ClassRequest:
     scheduler: str | None = None
 
 
-def grade_job(grader: Grader, job: Job, fixes: bool | None = None) -> Result:
+def grade_job(
+    grader: Grader, job: Job, fixes: bool | None = None, on_item: Callable[[object], None] = lambda item: None
+) -> Result:
     """Whatever goes wrong is this student's row, never the end of the run."""
     student, submission = job
     try:
-        return grader.grade(submission, student, fixes=fixes)
+        return grader.grade(submission, student, fixes=fixes, on_item=on_item)
     except Exception as error:
         known = isinstance(error, InputError | GraderError)
         text = str(error) if known else f"The grader broke. {type(error).__name__}: {error}"
@@ -128,6 +132,8 @@ def _grade_changed(
                 done(blank_result(plan, refused_digest(upload.entries), student, "review", submission))
             elif (old := folder.graded(student.id)) and _still_holds(old, setup, submission, request.options.fixes):
                 done(old, new=False)
+            elif upload.graded and _still_holds(upload.graded, setup, submission, request.options.fixes):
+                done(upload.graded)
             else:
                 yield student, submission
 
@@ -247,7 +253,13 @@ def _still_holds(old: Result, setup: Setup, submission: Submission, fixes: bool 
 def _outcomes(
     jobs: Iterator[Job], setup: Setup, request: ClassRequest
 ) -> Generator[tuple[Job, Result | None], None, None]:
-    task = partial(grade_job, fixes=request.options.fixes)
+    return on_workers(partial(grade_job, fixes=request.options.fixes), jobs, setup, request)
+
+
+def on_workers(
+    task: Callable[[Grader, AnyJob], Result], jobs: Iterator[AnyJob], setup: Setup, request: ClassRequest
+) -> Generator[tuple[AnyJob, Result | None], None, None]:
+    """On this machine's cores, or on the cluster that was asked for."""
     if request.scheduler:
         from grader.classroom.cluster import on_cluster
 

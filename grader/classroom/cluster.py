@@ -1,8 +1,10 @@
 """Run the same tasks on a Dask cluster. The assignment travels with the work, so no file system is shared."""
 
+import os
 import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ import msgspec
 from grader.assignment.files import files_of
 from grader.grading.grader import Grader
 from grader.grading.pool import Job, Product, Setup
-from grader.model.errors import InputError
+from grader.model.errors import GraderError, InputError
 from grader.model.storage import engine_digest
 
 CONNECT_SECONDS = 10
@@ -24,21 +26,9 @@ def on_cluster(
     task: Callable[[Grader, Job], Product], jobs: Iterable[Job], setup: Setup, address: str
 ) -> Generator[tuple[Job, Product | None], None, None]:
     """Outcomes as they finish. Dask moves the work of a lost worker; a job that keeps ending workers gives None."""
-    try:
-        import distributed as dask
-    except ImportError:
-        raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
-    distributed: Any = dask
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
-    with client:
-        _check_installations(client, address)
-        folder = setup.assignment.folder
-        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_of(folder)}
-        # The result of a task, unlike scattered data, is made again when the worker that held it is lost.
-        package = client.submit(tuple, [setup, files, client.id], pure=False)
+    distributed = _dask()
+    with _connect(address) as client:
+        package = _package(client, setup, client.id)
         running: dict[Any, Job] = {}
         finished, jobs = distributed.as_completed(loop=client.loop), iter(jobs)
         ahead = 4 * max(sum(client.nthreads().values()), 1)
@@ -62,6 +52,73 @@ def on_cluster(
             if client.status == "running":
                 client.cancel(list(running))
                 client.run(_release, client.id, on_error="ignore")
+
+
+class WarmCluster:
+    """A connection that outlives its jobs, for a server. Several threads may each run one."""
+
+    def __init__(self, address: str) -> None:
+        self._address, self._client = address, _connect(address)
+        self._packages: dict[str, tuple[Setup, str, Any]] = {}
+        """By assignment: its setup, the name of its run, and its files on the cluster."""
+        self._lock = threading.Lock()
+
+    def threads(self) -> int:
+        return max(sum(self._client.nthreads().values()), 1)
+
+    def run(self, task: Callable[[Grader, Job], Product], job: Job, setup: Setup) -> Product:
+        """Raises GraderError if the job keeps ending workers, and InputError if the cluster is gone."""
+        with self._lock:
+            if self._client.status != "running":
+                self._client, self._packages = _connect(self._address), {}
+            known = self._packages.get(setup.assignment.id)
+            if known is None or known[0] != setup:
+                if known:
+                    self._client.run(_release, known[1], on_error="ignore")
+                name = os.urandom(8).hex()
+                known = self._packages[setup.assignment.id] = setup, name, _package(self._client, setup, name)
+            future = self._client.submit(_run, task, known[2], job, pure=False)
+        try:
+            product: Product = future.result()
+        except _dask().KilledWorker:
+            raise GraderError("The workers that were grading this died, again and again.") from None
+        except CancelledError:
+            self._packages.clear()
+            raise InputError(f"The scheduler at {self._address} was lost.") from None
+        return product
+
+    def close(self) -> None:
+        for _, name, _ in self._packages.values() if self._client.status == "running" else ():
+            self._client.run(_release, name, on_error="ignore")
+        self._client.close()
+
+
+def _dask() -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
+    return distributed
+
+
+def _connect(address: str) -> Any:
+    try:
+        client = _dask().Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    try:
+        _check_installations(client, address)
+    except BaseException:
+        client.close()
+        raise
+    return client
+
+
+def _package(client: Any, setup: Setup, run: str) -> Any:
+    folder = setup.assignment.folder
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_of(folder)}
+    # The result of a task, unlike scattered data, is made again when the worker that held it is lost.
+    return client.submit(tuple, [setup, files, run], pure=False)
 
 
 def _check_installations(client: Any, address: str) -> None:

@@ -36,8 +36,8 @@ def late_penalty(enrolled: Enrolled, policy: Policy, more: Sequence[object] = ()
         instant = submitted.replace(tzinfo=submitted.tzinfo or due.tzinfo)
         # Whichever time is kindest counts, so that no extension costs points.
         times = sorted(filter(None, map(stored_time, (due, *extensions))), reverse=True)
-        due = min(times, key=lambda time: _days_late(instant, time))
-        days = _days_late(instant, due)
+        due = min(times, key=lambda time: days_late(instant, time))
+        days = days_late(instant, due)
         reason = f"Late by {'up to a day' if days == 1 else f'up to {days} days'}; it was due {due:%Y-%m-%d %H:%M %Z}"
     elif submitted:
         return [], "No due time is set, so nobody was counted late."
@@ -53,7 +53,7 @@ def late_penalty(enrolled: Enrolled, policy: Policy, more: Sequence[object] = ()
     return [Penalty("late", reason, number(points))] if points > 0 else [], assumed
 
 
-def _days_late(submitted: datetime, due: datetime) -> int:
+def days_late(submitted: datetime, due: datetime) -> int:
     """Each day ends at the due time on the clock, so one in which the clocks change has 23 or 25 hours."""
     instant = submitted.astimezone(UTC).replace(microsecond=0)
     days = max((instant - due).days - 1, 0)

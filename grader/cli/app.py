@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader import __version__
-from grader.cli import authoring, bundles, classroom, doctor, grading, marking, student
+from grader.cli import authoring, bundles, classroom, course, doctor, grading, marking, student
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -27,14 +27,19 @@ def _root(
 
 
 _MAKING, _HANDING_OUT = "For instructors: make an assignment", "For instructors: hand it out"
+_COURSE = "For instructors: run a course"
 COMMANDS: list[tuple[str, Callable[..., None], str]] = [
     ("check", student.check, "For students"),
+    ("submit", course.submit, "For students"),
     ("new", authoring.new, _MAKING),
     ("cases", authoring.cases, _MAKING),
     ("audit", authoring.audit, _MAKING),
     ("handout", bundles.handout, _HANDING_OUT),
     ("gradescope", bundles.gradescope, _HANDING_OUT),
     ("classroom50", bundles.classroom50, _HANDING_OUT),
+    ("serve", course.serve, _COURSE),
+    ("links", course.links, _COURSE),
+    ("backup", course.backup, _COURSE),
     ("grade", grading.grade, "For instructors: grade"),
     ("class", classroom.grade_class, "For instructors: grade"),
     ("copying", classroom.copying, "For instructors: grade"),

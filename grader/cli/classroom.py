@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grader.cli import options
+from grader.cli.course import serve_a_demo
 from grader.model.errors import InputError, NotOurFile
 
 if TYPE_CHECKING:
@@ -16,7 +17,9 @@ ResultsArgument = Annotated[Path, Argument(help="The folder that grader class wr
 
 
 def grade_class(
-    path: Annotated[Path, Argument(help="A platform's bulk download, or a folder of students.", show_default=False)],
+    path: Annotated[
+        Path, Argument(help="A platform's bulk download, a folder of students, or a course.", show_default=False)
+    ],
     assignment: options.AssignmentOption,
     out: Annotated[Path, Option(help="The folder for results. Use it again to resume or regrade.", show_default=False)],
     gradebook: Annotated[
@@ -63,7 +66,7 @@ def grade_class(
         bool, Option("--unreached", help="Mark in each report the lines that no check ran. Python then takes longer.")
     ] = False,
     jobs: options.Jobs = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
+    scheduler: options.Scheduler = None,
     cache: options.Cache = True,
     portable: options.Portable = False,
     unconfined: options.Unconfined = False,
@@ -76,6 +79,7 @@ def grade_class(
     from grader.classroom.batch import ClassRequest, grade_download
     from grader.classroom.downloads.download import read_download
     from grader.classroom.options import ClassOptions
+    from grader.course.settings import is_a_course, load_course
     from grader.grading.pool import Setup
     from grader.grading.preflight import require_a_passing_solution, require_confinement
     from grader.report import terminal
@@ -84,7 +88,9 @@ def grade_class(
         raise InputError(f'--extension takes ID=TIME, not "{wrong[0]}".')
     if out.resolve() == path.resolve():
         raise InputError(f"{out} holds the uploads. Give another folder for the results.")
-    loaded = load_assignment(assignment)
+    course = load_course(path) if is_a_course(path) else None
+    offering = course.offering_of(assignment) if course else None
+    loaded = offering.assignment if offering else load_assignment(assignment)
     given = ClassOptions(
         due=due,
         late_penalty=late_penalty,
@@ -104,13 +110,18 @@ def grade_class(
         unreached=unreached,
     )
     given.applied_to(loaded)  # A wrong value is refused before any folder is made.
-    download = read_download(path, skip=out)
-    terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
+    download = None if course else read_download(path, skip=out)
     setup = Setup(loaded, cache, portable, must_confine=not (portable or unconfined))
     if setup.must_confine and not scheduler:
         require_confinement()
     require_a_passing_solution(loaded, portable)
     request = ClassRequest(given, forget or (), jobs, scheduler)
+    if course and offering:
+        from grader.course.publishing import read_class
+
+        download, setup = read_class(course, offering, out, request, setup, terminal.progress)
+    assert download
+    terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
     with terminal.progress("Grading", len(download.uploads)) as advance:
         report = grade_download(download, setup, out, request, advance, waiting)
     show(report, out)
@@ -145,6 +156,8 @@ def demo(
     out: Annotated[Path, Option(help="The folder to write to.")] = Path("propgrade-demo"),
     assignment: options.AssignmentOption = "hand",
     students: Annotated[int, Option(min=1, help="The size of the class.")] = 30,
+    course: Annotated[bool, Option("--course", help="Serve the class as a course, in place of grading it.")] = False,
+    port: options.Port = 8000,
 ) -> None:
     """Grade an invented class, to see what propgrade does. Then mark the rest of it with grader review."""
     from msgspec.structs import replace
@@ -159,6 +172,9 @@ def demo(
     from grader.model.storage import write_atomically
     from grader.report import terminal
 
+    if course:
+        serve_a_demo(out / "course", load_assignment(assignment), students, port)
+        return
     download = out / "invented-class.zip"
     if download.is_file() and not is_invented(download):
         raise NotOurFile(download, "give another folder")

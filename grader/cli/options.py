@@ -36,6 +36,8 @@ Fixes = Annotated[
     bool | None,
     Option(help="Search further for the small edit that shows which line is wrong, or not at all. It earns nothing."),
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")]
+Port = Annotated[int, Option(min=0, max=65535, help="The port of the course's server. With 0, any free one.")]
 Repair = Annotated[bool | None, Option(help="Grade what can be saved of files that do not compile.")]
 RepairPenalty = Annotated[float | None, Option(min=0, help="Points that a repair costs.")]
 

@@ -39,15 +39,21 @@ def find_work(start: Path, assignment: str | None = None) -> Work:
         raise InputError(f"There is no file or folder at {start}.")
     if assignment:
         return Work(start.resolve(), load_assignment(assignment))
+    if work := find_handout(start):
+        return work
+    raise InputError(
+        f"No {HANDOUT_MARKER} is in {start.resolve()} or above it. Go into your repository, or give --assignment."
+    )
+
+
+def find_handout(start: Path) -> Work | None:
     for root in (start.resolve(), *start.resolve().parents):
         if (root / HANDOUT_MARKER).is_file():
             checks = root / TomlFile(root / HANDOUT_MARKER).convert(_Marker, HANDOUT_FORMAT).checks
             if not (checks / "assignment.toml").is_file():
                 raise InputError(f"The checks are missing from {checks}. Copy that folder from the handout again.")
             return Work(root, load_assignment(checks))
-    raise InputError(
-        f"No {HANDOUT_MARKER} is in {start.resolve()} or above it. Go into your repository, or give --assignment."
-    )
+    return None
 
 
 def self_check(

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from grader.grading.grader import Grader
 from grader.languages.base import Coverage
+from grader.model.errors import GraderError
 from grader.model.spec import Assignment
 
 Job = TypeVar("Job")
@@ -77,19 +78,97 @@ def _until_broken(
         pool.shutdown(cancel_futures=True)
 
 
+class WarmProcess:
+    """One such process that outlives its jobs, for a server. One thread at a time calls functions in it."""
+
+    def __init__(self) -> None:
+        self._context = multiprocessing.get_context("spawn")
+        self._steps = self._context.RawValue("i")
+        self._pool: ProcessPoolExecutor | None = None
+        self._pid, self._is_closed = 0, False
+
+    @property
+    def steps(self) -> int:
+        """How often the call that is under way has used `note_a_step`."""
+        return int(self._steps.value)
+
+    def call(self, function: Callable[..., Product], *arguments: object) -> Product:
+        """If the process dies, the call is tried again in a new one. Raises GraderError if that dies too."""
+        for _ in range(2):
+            if self._is_closed:
+                raise RuntimeError("The process was closed.")
+            try:
+                if self._pool is None:
+                    self._pool = ProcessPoolExecutor(1, self._context, _start_warm, (self._steps,))
+                    self._pid = self._pool.submit(os.getpid).result()
+                return self._pool.submit(function, *arguments).result()
+            except BrokenProcessPool:
+                self._pid = 0
+                self.stop()
+            finally:
+                self._steps.value = 0
+        raise GraderError("The process that was grading this died, twice.")
+
+    def stop(self) -> None:
+        """The next call starts another process."""
+        pool, pid, self._pool, self._pid = self._pool, self._pid, None, 0
+        for child in multiprocessing.active_children():
+            if child.pid == pid:
+                child.terminate()
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.stop()
+
+
+MOST_WARM_GRADERS = 3
 _setup: Setup
 _task: Callable[[Grader, Any], Any]
-_grader: Grader | None = None
+_steps: Any
+_graders: list[tuple[Setup, Grader]] = []
+"""This process's, with the one that was used last at the end."""
+
+
+def warm_grader(setup: Setup) -> Grader:
+    """In a process of the pool."""
+    known = next((pair for pair in _graders if pair[0] is setup or pair[0] == setup), None)
+    _graders[:] = [*(pair for pair in _graders if pair is not known), known or (setup, setup.grader())]
+    if len(_graders) > MOST_WARM_GRADERS:
+        _graders.pop(0)[1].close()
+    return _graders[-1][1]
+
+
+def note_a_step() -> None:
+    """In a `WarmProcess`."""
+    _steps.value += 1
 
 
 def _start(setup: Setup, task: Callable[[Grader, Any], Any]) -> None:
     global _setup, _task
     _setup, _task = setup, task
+    _prepare()
+
+
+def _start_warm(steps: object) -> None:
+    global _steps
+    _steps = steps
+    _prepare()
+
+
+def _prepare() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # Or the exit would first search every object for cycles.
+    atexit.register(_close_graders)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process.
     signal.signal(signal.SIGTERM, _on_terminate)
     threading.Thread(target=_follow_the_parent, daemon=True).start()
+
+
+def _close_graders() -> None:
+    for _, grader in _graders:
+        grader.close()
 
 
 def _on_terminate(number: int, frame: object) -> None:
@@ -106,15 +185,10 @@ def _follow_the_parent() -> None:
 
 def _leave() -> None:
     try:
-        if _grader:
-            _grader.close()
+        _close_graders()
     finally:
         os._exit(1)
 
 
 def _run(job: object) -> Any:
-    global _grader
-    if _grader is None:
-        _grader = _setup.grader()
-        atexit.register(_grader.close)
-    return _task(_grader, job)
+    return _task(warm_grader(_setup), job)

@@ -76,7 +76,14 @@ def lost_on_hidden(view: Result) -> Number:
 
 def public_only(result: Result, show_fixes: ShowFixes = "line") -> Result:
     """As if the hidden checks had not run."""
-    return for_student(result, show_fixes).totalled()
+    return for_student(replace(result, items=tuple(map(_decided_in_public, result.items))), show_fixes).totalled()
+
+
+def _decided_in_public(item: ItemResult) -> ItemResult:
+    """That an item waits for a person would tell how its hidden checks came out."""
+    if item.undecided and item.hidden and item.hidden.public_points is not None:
+        return replace(item, status="failed", points=item.hidden.public_points)  # `public_items` works out the status.
+    return item
 
 
 def with_hidden_revealed(result: Result, show_fixes: ShowFixes) -> Result:

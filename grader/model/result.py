@@ -183,12 +183,23 @@ class Comment(Struct, frozen=True, kw_only=True):
     by: str = ""
 
 
+class Appeal(Struct, frozen=True):
+    """What a student asked about an item once its grade was released, and a marker's reply."""
+
+    id: str
+    item: str
+    text: str
+    reply: str = ""
+
+
 class Hidden(Struct, frozen=True):
     """The part of an item's points that comes from hidden checks."""
 
     points: Number
     max_points: Number
     shown: Shown = "never"
+    public_points: Number | None = None
+    """What the public checks earned, if only hidden ones leave the item undecided."""
 
 
 class CheckResult(Struct, frozen=True):
@@ -440,6 +451,7 @@ class Result(Struct, frozen=True, kw_only=True):
     """These two are the items whose marks conflict, or were made for another upload. "" is the whole submission."""
     seen: tuple[str, ...] = ()
     """The reasons to look at it that a marker has dismissed."""
+    appeals: tuple[Appeal, ...] = ()
 
     @property
     def undecided(self) -> bool:

@@ -13,7 +13,7 @@ FORMAT = 1
 """Of `class.json`."""
 
 
-def _text(cell: str) -> str:
+def spreadsheet_text(cell: str) -> str:
     """A leading apostrophe makes a spreadsheet show what it would otherwise run."""
     cell = " ".join(inert(cell).split())
     return "'" + cell if cell.startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else cell
@@ -34,7 +34,8 @@ def grades_csv(report: ClassReport) -> str:
         waiting = {item.id for item in result.items if item.undecided or item.id in doubted}
         undecided = max(len(waiting), 1) if result.undecided else 0
         earned = ["" if item.id in waiting else item.points for item in result.items]
-        writer.writerow([_text(result.student.id), _text(result.student.name), *sums, penalty, undecided, *earned])
+        who = map(spreadsheet_text, (result.student.id, result.student.name))
+        writer.writerow([*who, *sums, penalty, undecided, *earned])
     return text.getvalue()
 
 

@@ -85,6 +85,14 @@ def environment() -> jinja2.Environment:
     return made
 
 
+@functools.cache
+def environment_with(templates: Path) -> jinja2.Environment:
+    """With the templates of that folder too, which take the place of any of ours with the same name."""
+    reports = environment()
+    assert reports.loader
+    return reports.overlay(loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(templates), reports.loader]))
+
+
 def render(template: str, **values: Any) -> str:
     return environment().get_template(template).render(values)
 

@@ -14,12 +14,14 @@ GRADER_ERROR = "Grader error"
 POINTS_CHANGED = "Override for an item whose points changed"
 OLDER_MARKS = "Marks for an older upload"
 TO_MARK = "To mark by hand"
+APPEALED = "The student asks"
 NOTHING_GRADED = "Nothing graded"
 REPAIRED = "Repaired"
 CHOSE_A_FILE = "Chose a file"
 ONLY_TO_SEE = (NOTHING_GRADED, REPAIRED, CHOSE_A_FILE)
 """The grade stands, so a look settles these. marks.jsonl names them by these words."""
-ATTENTION = (CONFLICT, QUESTIONED, NEEDS_REVIEW, GRADER_ERROR, POINTS_CHANGED, OLDER_MARKS, TO_MARK, *ONLY_TO_SEE)
+HOLDING_BACK = (CONFLICT, QUESTIONED, NEEDS_REVIEW, GRADER_ERROR, POINTS_CHANGED, OLDER_MARKS, TO_MARK)
+ATTENTION = (*HOLDING_BACK, APPEALED, *ONLY_TO_SEE)
 """Every reason for a person to look at a result, in the order in which they are shown."""
 
 
@@ -48,6 +50,7 @@ def attention(result: Result) -> dict[str, str]:
     problem = None if is_left or result.settled_by_hand else result.problem
     if cause := problem or next(iter(broken), None):
         found[NOTHING_GRADED] = cause.text.partition("\n")[0]
+    found[APPEALED] = _parts(appeal.item for appeal in result.appeals if not appeal.reply)
     found[REPAIRED] = " ".join(dict.fromkeys(repair.action for repair in result.repairs))
     found[CHOSE_A_FILE] = " ".join(note.text for note in result.notes if note.id == "chose-file")
     return {heading: found[heading] for heading in ATTENTION if found.get(heading) and heading not in result.seen}
@@ -59,7 +62,7 @@ def _parts(items: Iterable[str]) -> str:
 
 def holding_back(result: Result) -> list[str]:
     """Why the student's feedback must wait."""
-    return [heading for heading in attention(result) if heading not in ONLY_TO_SEE]
+    return [heading for heading in attention(result) if heading in HOLDING_BACK]
 
 
 def needing_a_person(report: ClassReport) -> dict[str, list[tuple[Row, str]]]:

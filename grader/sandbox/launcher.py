@@ -282,6 +282,14 @@ def _worker_user() -> list[int]:
     return [pwd.getpwnam(name).pw_uid, pwd.getpwnam(name).pw_gid]
 
 
+def readable_folder_around(path: Path) -> str | None:
+    """The folder of libraries that holds the path, if that lets every worker read it."""
+    if any(map(path.is_relative_to, _secrets())):
+        return None
+    libraries = map(os.path.realpath, filter(None, (*SYSTEM_LIBRARIES, *python_library())))
+    return next(filter(path.is_relative_to, libraries), None)
+
+
 def _secrets() -> list[str]:
     """What stays unreadable even where it lies inside a readable folder."""
     installed = [*site.getsitepackages(), *site.getsitepackages([sys.base_prefix])]

@@ -58,7 +58,7 @@ def _under(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
     return {f"{folder}/{path}": content for path, content in files.items()}
 
 
-def _starter_files(assignment: Assignment, language: str, checks: PublicCopy) -> dict[str, bytes]:
+def starter_files(assignment: Assignment, language: str, checks: PublicCopy) -> dict[str, bytes]:
     """The template, and the instructions as README.md."""
     template = template_folder(assignment)
     code, instructions = template / language, template / "README.md"
@@ -86,7 +86,7 @@ def _starter_files(assignment: Assignment, language: str, checks: PublicCopy) ->
 
 def repository(assignment: Assignment, language: str) -> dict[str, bytes]:
     checks = public_copy(assignment, [language])
-    files = _under(HANDOUT_CHECKS, checks.files) | _starter_files(assignment, language, checks)
+    files = _under(HANDOUT_CHECKS, checks.files) | starter_files(assignment, language, checks)
     made = {HANDOUT_MARKER: "marker.toml", ".gitignore": "gitignore", ".gitlab-ci.yml": "gitlab-ci.yml"}
     made |= {".github/workflows/check.yml": "workflow.yml"}
     files |= {path: _rendered(name, assignment, [language]) for path, name in made.items()}

@@ -17,7 +17,7 @@ from grader.grading.uploads.upload import SOURCE_NAME
 from grader.languages import LANGUAGES
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError, UploadRefused
-from grader.model.result import Note, Person
+from grader.model.result import Note, Person, Result
 
 FOLDERS, REPOSITORIES = "student folders or zips", "cloned repositories"
 _PROJECT_FOLDERS = {"src", "test", "tests", "bin", "build", "main", "docs", "lib", "out"}
@@ -32,6 +32,8 @@ class Upload:
     entries: list[Entry]
     doubt: str = ""
     """Why it is not known which attempt counts."""
+    graded: Result | None = None
+    """What the checks found, if a course has graded it already."""
 
 
 @dataclass(frozen=True)

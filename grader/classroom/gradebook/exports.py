@@ -53,12 +53,7 @@ def recognise(sheets: Sequence[Table], wanted: str, name: str) -> Export:
     """The first of a file's tables that is an export. `wanted` names the column to fill, and `name` the file."""
     platform, table = _from_the_headings(sheets, name)
     headings = table.rows[0]
-    id_columns, name_columns = _identity(platform, [heading.casefold() for heading in headings])
-    ids = {
-        row: [_id(table.cell(row, column), platform == "Moodle" and column == id_columns[0]) for column in id_columns]
-        for row in range(1, len(table.rows))
-    }
-    ids = {row: found for row, found in ids.items() if (found[0].isdecimal() if platform == "Moodle" else any(found))}
+    id_columns, name_columns, ids, names = _students(platform, table)
     if ragged := next((row for row in ids if any(table.rows[row][len(headings) :])), None):
         raise InputError(
             f"{name}: the row of {ids[ragged][0]} has more cells than there are headings, so its columns cannot be"
@@ -81,11 +76,29 @@ def recognise(sheets: Sequence[Table], wanted: str, name: str) -> Export:
         id_columns=id_columns,
         name_columns=name_columns,
         ids=ids,
-        names={row: " ".join(table.cell(row, n) for n in name_columns).strip() for row in ids},
+        names=names,
         points={row: _points(text or worth, headings[column], name) for row, text in stated.items()},
         stated_points=worth,
         decimal_mark=next(marks, "," if table.format.delimiter == ";" else "."),
     )
+
+
+def students_in(sheets: Sequence[Table], name: str) -> list[tuple[list[str], str]]:
+    """The ids and the name of each student in an export. `name` is the file's."""
+    _, _, ids, names = _students(*_from_the_headings(sheets, name))
+    return [(ids[row], names[row]) for row in ids]
+
+
+def _students(platform: str, table: Table) -> tuple[list[int], list[int], dict[int, list[str]], dict[int, str]]:
+    """The columns of ids and of names; and for each student's row, what those hold."""
+    id_columns, name_columns = _identity(platform, [heading.casefold() for heading in table.rows[0]])
+    ids = {
+        row: [_id(table.cell(row, column), platform == "Moodle" and column == id_columns[0]) for column in id_columns]
+        for row in range(1, len(table.rows))
+    }
+    ids = {row: found for row, found in ids.items() if (found[0].isdecimal() if platform == "Moodle" else any(found))}
+    names = {row: " ".join(table.cell(row, n) for n in name_columns).strip() for row in ids}
+    return id_columns, name_columns, ids, names
 
 
 def _from_the_headings(sheets: Sequence[Table], name: str) -> tuple[str, Table]:

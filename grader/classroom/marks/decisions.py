@@ -22,6 +22,7 @@ from grader.classroom.marks.facts import (
     Remark,
     Ruling,
     Strike,
+    StudentAppeal,
     WaivedPenalty,
     key_of,
 )
@@ -244,15 +245,32 @@ class Decisions:
             what = f'{"Struck" if struck else "Restored"} "{known[finding_id].title}"'
             self._put(Strike(graded.student.id, finding_id), what, removed=not struck)
 
+    def appeal(self, student: str, item: str, text: str) -> None:
+        """A student's own question. They can ask about the item again once this has a reply."""
+        if any(each.item == item and not each.reply for each in self._marks.all(StudentAppeal, student)):
+            raise InputError("Your last question about that is still waiting for its reply.")
+        self._put(
+            StudentAppeal(student, new_id(), item, _checked(text)), f"Asked about {item or 'the whole submission'}"
+        )
+
+    def reply(self, graded: Result, appeal_id: str, text: str) -> None:
+        if (appeal := self._marks.get(StudentAppeal, graded.student.id, appeal_id)) is None:
+            raise InputError("There is no such question.")
+        what = f"Replied to a question about {appeal.item or 'the whole submission'}"
+        self._put(replace(appeal, reply=_checked(text)), what)
+
     def extend(self, graded: Result, due: str, policy: Policy) -> None:
-        """With no time, the extension is taken back."""
+        self.extend_for(graded.student.id, due, policy)
+
+    def extend_for(self, student: str, due: str, policy: Policy) -> None:
+        """They need not have handed in. With no time, the extension is taken back."""
         if due := due.strip():
             if shortens(parse_time(due), policy):
                 raise InputError(
                     f'"{due}" is before the due time, {policy.due}, so it extends nothing. Check its year.'
                 )
-            self._put(Extension(graded.student.id, due), f"Extended the due time to {due}")
-        elif extension := self._marks.get(Extension, graded.student.id):
+            self._put(Extension(student, due), f"Extended the due time to {due}")
+        elif extension := self._marks.get(Extension, student):
             self._put(extension, "Took back the extension", removed=True)
 
     def see(self, graded: Result, adjusted: Result, only: str | None = None) -> None:

@@ -135,6 +135,16 @@ class Dismissal(_Stored, frozen=True, tag="seen", tag_field="is"):
     reasons: tuple[str, ...]
 
 
+class StudentAppeal(_Stored, frozen=True, tag="appeal", tag_field="is"):
+    """A student's question about how an item was graded. It waits in the queue until it has a reply."""
+
+    student: str
+    id: str
+    item: str
+    text: Annotated[str, Meta(max_length=MAX_TEXT)]
+    reply: Annotated[str, Meta(max_length=MAX_TEXT)] = ""
+
+
 class Choice(_Stored, frozen=True, tag="choice", tag_field="is"):
     """Only these files of an upload are graded."""
 
@@ -163,8 +173,8 @@ class Ruling(_Stored, frozen=True, tag="ruling", tag_field="is"):
         )
 
 
-Fact = Remark | Mark | WaivedPenalty | Strike | Extension | Dismissal | Choice | Ruling
-F = TypeVar("F", Remark, Mark, WaivedPenalty, Strike, Extension, Dismissal, Choice, Ruling)
+Fact = Remark | Mark | WaivedPenalty | Strike | Extension | Dismissal | StudentAppeal | Choice | Ruling
+F = TypeVar("F", Remark, Mark, WaivedPenalty, Strike, Extension, Dismissal, StudentAppeal, Choice, Ruling)
 
 
 def key_of(fact: Fact) -> Key:
@@ -172,6 +182,8 @@ def key_of(fact: Fact) -> Key:
         return type(fact).__name__, "", fact.id
     if isinstance(fact, Strike):
         return "Strike", fact.student, fact.finding
+    if isinstance(fact, StudentAppeal):
+        return "StudentAppeal", fact.student, fact.id
     which = fact.item if isinstance(fact, Mark) else fact.penalty if isinstance(fact, WaivedPenalty) else ""
     return type(fact).__name__, fact.student, which
 

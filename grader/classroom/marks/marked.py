@@ -5,13 +5,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from grader.classroom.marks.conflicts import item_of, keys_in_conflict
-from grader.classroom.marks.facts import WHOLE, Dismissal, GivenRemark, Mark, Strike, WaivedPenalty
+from grader.classroom.marks.facts import WHOLE, Dismissal, GivenRemark, Mark, Strike, StudentAppeal, WaivedPenalty
 from grader.classroom.marks.history import Marks
 from grader.classroom.marks.totals import overlooked
 from grader.classroom.uploads import upload_of
 from grader.grading.lint.points import with_lint
 from grader.model.result import (
     ITEM_PLACES,
+    Appeal,
     Comment,
     ItemResult,
     Location,
@@ -38,6 +39,7 @@ def with_item_marks(result: Result, marks: Marks) -> Result:
         result,
         items=tuple(_marked(item, own.get(item.id), marks, item.id in older) for item in items),
         comments=tuple(comments),
+        appeals=tuple(Appeal(each.id, each.item, each.text, each.reply) for each in marks.all(StudentAppeal, student)),
         disputed=tuple(item for item in ids if item in disputed),
         older_marks=older,
         seen=seen.reasons if seen and seen.upload == upload_of(result) else (),

@@ -14,6 +14,7 @@ from grader.classroom.marks.facts import (
     Remark,
     Ruling,
     Strike,
+    StudentAppeal,
     WaivedPenalty,
     key_of,
 )
@@ -26,6 +27,7 @@ _SUBJECTS = {
     "Strike": "a finding on style",
     "Extension": "the extension",
     "Dismissal": "what was seen",
+    "StudentAppeal": "the student's question",
     "Choice": "the files to grade",
     "Ruling": "an input",
 }
@@ -53,6 +55,8 @@ def in_words(fact: Fact | None, marks: Marks) -> str:
             return f"Due {fact.due}"
         case Dismissal():
             return ", ".join(fact.reasons)
+        case StudentAppeal():
+            return f"Replied: {fact.reply}" if fact.reply else f"Asked: {fact.text}"
         case Choice():
             return ", ".join(fact.files)
         case Ruling():

@@ -217,6 +217,12 @@ def extend(decisions: Decisions) -> None:
 
 
 @_decision
+def reply(decisions: Decisions) -> None:
+    _unchanged(("StudentAppeal", _work().graded.student.id, _field("appeal")))
+    decisions.reply(_work().graded, _field("appeal"), _field("text"))
+
+
+@_decision
 def see(decisions: Decisions) -> None:
     decisions.see(_work().graded, _work().result, only=_item())
 

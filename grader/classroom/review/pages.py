@@ -1,11 +1,9 @@
 """The screens. They share the reports' Jinja environment, which escapes every value."""
 
-import functools
 import io
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from flask import Blueprint, Response, request, send_file, url_for
 
 from grader.classroom.groups import groups_of
@@ -28,14 +26,7 @@ from grader.report.summary import ATTENTION, ONLY_TO_SEE
 
 blueprint = Blueprint("pages", __name__, static_folder="static", static_url_path="/static")
 MOST_CHANGES = 200
-
-
-@functools.cache
-def _environment() -> jinja2.Environment:
-    reports = html.environment()
-    assert reports.loader
-    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    return reports.overlay(loader=jinja2.ChoiceLoader([own, reports.loader]))
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 def _address(endpoint: str, **values: Any) -> str:
@@ -62,7 +53,7 @@ def _render(template: str, **values: Any) -> str:
     }
     helpers: dict[str, Any] = {"name": view.name, "hide": view.hide, "link": link, "url_for": _address}
     helpers |= {"in_words": in_words, "subject_of": subject_of}
-    return _environment().get_template(template).render(shared | helpers | values)
+    return html.environment_with(_TEMPLATES).get_template(template).render(shared | helpers | values)
 
 
 @blueprint.get("/")
@@ -154,6 +145,7 @@ def student(handle: str) -> str:
         offers=offers(marks, who, item),
         group=view.group(item, work.groups[item]) if item in work.groups else [],
         conflicts=conflicts_of(work.result, marks),
+        open_appeals=sheet.open_appeals(work.result),
         stale=sheet.stale_items(work.result),
         awaits_a_regrade=awaits_a_regrade(work.graded, marks),
         extension=marks.get(Extension, who),

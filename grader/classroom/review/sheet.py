@@ -9,11 +9,16 @@ from grader.model.result import ItemResult, Result
 def first_to_do(work: StudentWork) -> str:
     """The item at which to open a student's page."""
     result = work.result
-    if flagged := (*result.disputed, *result.older_marks):
+    if flagged := (*result.disputed, *result.older_marks, *open_appeals(result)):
         return flagged[0]
     if result.problem:
         return WHOLE
     return next((item.id for item in result.items if _waits(item) and result.set_total is None), WHOLE)
+
+
+def open_appeals(result: Result) -> list[str]:
+    """The items about which the student has asked, and has had no reply."""
+    return [appeal.item for appeal in result.appeals if not appeal.reply]
 
 
 def _waits(item: ItemResult) -> bool:

@@ -68,9 +68,15 @@ class ReviewState:
         return self._mask
 
     def refresh(self) -> None:
-        if has_new_grades := (grades := stamp(self.folder.grades_token)) != self._grades_stamp:
+        grades: object = stamp(self.folder.grades_token)
+        if has_new_grades := grades != self._grades_stamp:
             run = self.folder.graded_run()
-            self._graded, self.run, self._mask = self.folder.graded_class(run), run, None
+            if (
+                run.stage == "grading" and self._marks_read is not None
+            ):  # In a course, the next run may have begun already.
+                has_new_grades, grades = False, self._grades_stamp
+            else:
+                self._graded, self.run, self._mask = self.folder.graded_class(run), run, None
         if (overrides := stamp(self.folder.overrides_path(self.run))) != self._overrides_stamp:
             self._overrides_stamp = overrides
             self.publisher.wake()  # It enters what is new there.
@@ -92,7 +98,7 @@ class ReviewState:
         handle = digest([self.run.assignment, graded.student.id])[:10]
         groups = {item.id: found for item in graded.items if (found := group_id(graded, item))}
         was_asked_about = any(graded.student.id in question.students for question in self.questions)
-        needed_a_person = bool(waits_for or attention(graded) or was_asked_about)
+        needed_a_person = bool(waits_for or attention(graded) or was_asked_about or result.appeals)
         return StudentWork(handle, graded, result, waits_for, needed_a_person, groups)
 
     def work(self, handle: str) -> StudentWork:

@@ -13,9 +13,9 @@ from grader.model.storage import digest
 class MarkerView:
     """What a server supplies for each request, once it knows who is asking. Markers can share a state."""
 
-    def __init__(self, state: ReviewState, marker: str, part: tuple[int, int] = (1, 1)) -> None:
-        """`part` is which of how many parts of the class is this marker's."""
-        self.state, self.marker, self.part = state, marker, part
+    def __init__(self, state: ReviewState, marker: str, part: tuple[int, int] = (1, 1), course_page: str = "") -> None:
+        """`part` is which of how many parts of the class is this marker's. In a course, `course_page` leads back."""
+        self.state, self.marker, self.part, self.course_page = state, marker, part, course_page
         # In the folder, so that it holds in every tab and after a restart.
         self._hiding = state.folder.path / ".propgrade" / f"hide-names-{digest([marker])[:16]}"
         self.hides_names = self._hiding.exists()

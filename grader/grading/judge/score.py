@@ -145,10 +145,14 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
     # A hidden gate leaves the public part as a handout shows it, and takes those points back in the hidden part.
     points = 0 if _shut_gates(verdicts) else points
     public_points = 0 if _shut_gates(public) else public_points
+    public_alone = None
+    if status in ("review", "error") and _status(_counted(public)) in ("passed", "failed"):
+        public_alone = 0 if _shut_gates(public) else number(_earned(item, public, verdicts))
     hidden_part = Hidden(
         number(exact(points) - exact(public_points), ITEM_PLACES),
         number(exact(most) - exact(public_most), ITEM_PLACES),
         _shown(hidden),
+        public_alone,
     )
     # One cause gets one message, however many of the item's checks it stops.
     distinct: dict[object, Failure] = {}

@@ -31,7 +31,7 @@ export function inTurn(task) {
 
 export async function ask(address, options) {
   const response = await fetch(address, options).catch(() => {
-    throw new Error("The server does not answer, so nothing was saved. If it was started again, open its new address.");
+    throw new Error("The server does not answer, so nothing was saved. If it now has another address, open that.");
   });
   const text = await response.text();
   if (response.ok) return text;

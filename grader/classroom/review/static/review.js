@@ -23,7 +23,7 @@ document.addEventListener("click", (event) => {
   const [link, line] = [event.target.closest("a"), event.target.closest("#code .source > span")];
   if (event.detail > 1 && event.target.closest("form button")) return event.preventDefault(); // A double click counts once.
   if (line) return choose(line.matches(".chosen") ? null : line);
-  if (!link || link.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || link.matches("[download], [data-leaves]") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.hash) choose(document.getElementById(link.hash.slice(1)));
   else moveOn(link.href);

@@ -1,0 +1,1 @@
+"""A course: students hand in and get feedback, and the staff mark and release."""
