@@ -132,6 +132,5 @@ def test_a_course_with_its_links_tries_release_and_question(tmp_path):
         first, last = server.ask("ada", "/api/assignments").json()["assignments"][0]["submissions"]
         assert server.graded("ada", first)["result"]["total"] < server.released("ada", last)["result"]["total"] == 10
         assert "Is that all?" in server.ask("ada", f"/tries/{last}").text
-        assert zipfile.ZipFile(io.BytesIO(server.ask("ada", f"/tries/{first}/upload").content)).namelist() == [
-            "basket.py"
-        ]
+        upload = zipfile.ZipFile(io.BytesIO(server.ask("ada", f"/tries/{first}/upload").content))
+        assert upload.namelist() == ["basket.py"]

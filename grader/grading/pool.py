@@ -154,6 +154,7 @@ def _start(setup: Setup, task: Callable[[Grader, Any], Any]) -> None:
 def _start_warm(steps: object) -> None:
     global _steps
     _steps = steps
+    os.nice(10)  # At a deadline, taking uploads in comes before grading them.
     _prepare()
 
 

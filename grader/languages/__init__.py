@@ -67,6 +67,7 @@ class Registered(NamedTuple):
         return self.suffixes[0]
 
 
+_OF_NATIVE_CODE = ("tracing", "edits", "mutants", "fairness", "drafting")
 LANGUAGES = {
     "python": Registered(
         "Python",
@@ -96,6 +97,24 @@ LANGUAGES = {
         hidden_folders=(".mvn",),
         commands="java",
         options_with_a_value=("-cp", "-classpath", "--class-path"),
+    ),
+    "c": Registered(
+        "C",
+        "grader.languages.native",
+        (".c", ".h"),
+        _OF_NATIVE_CODE,
+        options={"standard": "gnu17", "flags": (), "count_leaks": False},
+        compiled=(".o",),
+        project_files=(".cbp", ".dev", ".sln", ".vcxproj"),
+        project_folders=("cmake-build-debug",),
+    ),
+    "cpp": Registered(
+        "C++",
+        "grader.languages.native",
+        (".cpp", ".cc", ".cxx", ".hpp", ".hh", ".h"),
+        _OF_NATIVE_CODE,
+        options={"standard": "gnu++17", "flags": (), "count_leaks": False},
+        compiled=(".o",),
     ),
 }
 """By the name that `assignment.toml` and the folders of an assignment use."""

@@ -193,10 +193,15 @@ class Binding(Struct, frozen=True):
 class CrashReport(Struct, frozen=True):
     """What a language makes of the last words of a program."""
 
-    ending: Raised | Accident
-    """With the student's lines. An accident of the kind `crash` has a message that completes "The program crashed:"."""
+    ending: Raised | Accident | Note
+    """With the student's lines. An accident of the kind `crash` has a message that completes "The program crashed:".
+
+    A note tells of something that costs nothing.
+    """
     start: int
     """Where in standard error the report starts. From there on, nothing reaches a check or a student."""
+    mistake: str = ""
+    """The id of a common mistake that says more than the kind of the accident."""
 
 
 class Capability(ABC):
@@ -244,6 +249,15 @@ class Language(ABC):
         named = frozenset(_FILE_NAME.findall(file.text))
         return Outline((), (), frozenset([file.name]), named, named, runs=True, reads_input=False, is_test=False)
 
+    def with_what_they_use(self, paths: Collection[str], files: Sequence[SourceFile]) -> list[SourceFile]:
+        """The files at these paths, and then those of the others that they need as programs."""
+        outlines = {file: self.outline(file) for file in files}
+        reached = [file for file in files if file.path in paths]
+        for user in reached:  # It grows.
+            uses = outlines[user].uses_as_main
+            reached += [file for file in files if file not in reached and outlines[file].offers & uses]
+        return reached
+
     def library_supplies(self, name: str, file: SourceFile) -> bool:
         """Whether this name in the file's `uses` means the standard library's, unless a file beside it offers one."""
         return False
@@ -260,10 +274,10 @@ class Language(ABC):
         """Whether the exception is the one that a template throws in place of work."""
         return False
 
-    def read_crash(self, stderr: str, program: Program) -> CrashReport | None:
-        """The failure that a program's runtime has reported on standard error, if its worker could not see it.
+    def read_crash(self, stderr: str, program: Program, name: str) -> CrashReport | None:
+        """What the runtime of the program of that name has reported on standard error, if its worker could not see it.
 
-        It is asked of each run that ends with a status other than 0.
+        It is asked of each run that has written there.
         """
         return None
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
-from grader.languages.base import Coverage, Language, Program, Selection
+from grader.languages.base import Coverage, Language, Program, Selection, TickRate
 from grader.languages.repairs import CompileError
 from grader.model.mistakes import COMMON
 from grader.model.result import Note, Repair
@@ -20,6 +20,8 @@ class Build(Struct):
     """What came of building one program."""
 
     executable: Executable
+    files: Sequence[SourceFile]
+    """As they were compiled, after any repair."""
     notes: list[Note] = []
     """Such as the compiler's warnings."""
     repairs: list[Repair] = []
@@ -36,21 +38,22 @@ class BuildFailed(Exception):
 class ExecutableLanguage(Language):
     """A subclass supplies `examine` and `build`, and runs its compiler through `sandbox/tools.py`."""
 
+    tick_rate = TickRate(0, 1)
+    """The default is for executables that count nothing."""
+
     @abstractmethod
-    def build(self, name: str, files: Sequence[SourceFile], assignment: Assignment) -> Build:
-        """Build the program of that name. It starts in the first file, and may need the others. Raises BuildFailed."""
+    def build(self, name: str, files: Sequence[SourceFile], assignment: Assignment, coverage: Coverage) -> Build:
+        """Build the program of that name, which starts in the first file. Raises BuildFailed.
+
+        `Program.compiled_from` will have the result, by the name that `Selection.mains` has.
+        """
 
     def prepare(self, selection: Selection, assignment: Assignment, coverage: Coverage) -> Program:
-        main_paths = {place.path for place in selection.mains.values()}
-        helpers = [file for file in selection.files if file.path not in main_paths]
-        sources = {
-            name: [next(file for file in selection.files if file.path == place.path), *helpers]
-            for name, place in selection.mains.items()
-        }
         builds, broken = {}, []
-        for name, files in sources.items():
+        for name, place in selection.mains.items():
+            files = self.with_what_they_use([place.path], selection.files)
             try:
-                builds[name] = self.build(name or "main", files, assignment)
+                builds[name] = self.build(name or "main", files, assignment, coverage)
             except BuildFailed as failure:
                 broken.append(_as_broken(failure))
         executables = {name: build.executable for name, build in builds.items()}
@@ -59,12 +62,15 @@ class ExecutableLanguage(Language):
             launch,
             settings,
             places={},
-            commands={name: _as_typed(each.command) for name, each in executables.items()},
+            commands={
+                name: [each.name] if each.name else _as_typed(each.command) for name, each in executables.items()
+            },
             repairs=list(dict.fromkeys(repair for build in builds.values() for repair in build.repairs)),
             broken=list(dict.fromkeys(broken)),
             notes=list(dict.fromkeys(note for build in builds.values() for note in build.notes)),
             time_factor=max((each.overhead for each in executables.values()), default=1),
-            compiled_from=sources,
+            tick_rate=self.tick_rate,
+            compiled_from=builds,
         )
 
 

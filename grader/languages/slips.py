@@ -17,8 +17,8 @@ from grader.model.result import Repair
 from grader.model.submission import SourceFile
 
 MAX_SLIPS = 30
-MAX_TRIALS, MAX_CHARACTERS = 1000, 4_000_000
-"""How many texts may be compiled for one file, and their size in all. Counts give the same result on any machine."""
+MAX_CHARACTERS = 4_000_000
+"""In all the texts that are compiled for one file."""
 _PAIRS = ("()", "[]", "{}")
 _PIECE = re.compile(r"[\w.]+(?<!\.)|[-+*/<>=!]=|\S")
 
@@ -39,9 +39,15 @@ class Slip:
     def span(self) -> range:
         return range(self.first, self.first + len(self.lines))
 
+    def applied_to(self, text: str) -> str:
+        return _applied(text, [self])
+
 
 class SlipRules(ABC):
     """What the search must know about a language."""
+
+    most_trials = 1000
+    """How many texts may be compiled for one file. A count gives the same result on any machine."""
 
     @abstractmethod
     def first_error(self, text: str) -> CompileError | None: ...
@@ -117,7 +123,7 @@ class SlipMender:
 
     def _error_in(self, text: str) -> CompileError | None:
         self._trials, self._characters = self._trials + 1, self._characters + len(text)
-        if self._trials > MAX_TRIALS or self._characters > MAX_CHARACTERS:
+        if self._trials > self._rules.most_trials or self._characters > MAX_CHARACTERS:
             raise _OverBudget
         return self._rules.first_error(text)
 

@@ -46,6 +46,33 @@ _ALL = (
     ),
     Mistake("exit", "Ends the program", "Return to the caller; do not exit from inside a method."),
     Mistake("crash", "A crash", "Run it with this input, and find the last line that it gets to."),
+    Mistake(
+        "bad-index",
+        "An index is out of range",
+        "Indexes start at 0, so the last is one less than the size. Check the size, and where each loop stops.",
+    ),
+    Mistake(
+        "string-without-end",
+        "A string needs room for its end",
+        "A string ends with '\\0', so it needs one char more than its length.",
+    ),
+    Mistake(
+        "bad-pointer", "A pointer points nowhere", "Make it point to something before you use it, or test it first."
+    ),
+    Mistake(
+        "freed-memory",
+        "Memory that is gone",
+        "Free memory once, after its last use. A function's local variables end when it returns.",
+    ),
+    Mistake("missing-ampersand", "A missing &", 'scanf needs the address of a variable, as in scanf("%d", &n).'),
+    Mistake(
+        "unset-variable", "A variable has no value yet", "Give it one before its first use. It does not start at 0."
+    ),
+    Mistake("division-by-zero", "Division by zero", "Test for 0 before you divide, or take a remainder."),
+    Mistake(
+        "overflow", "A number is too large for its type", "Check the arithmetic, or use a wider type such as long long."
+    ),
+    Mistake("memory-leak", "Memory is never freed", "Every malloc needs its free, and every new its delete."),
     Mistake("process-died", "The process died", "The call ended or broke the whole process without an answer."),
     Mistake("waits-for-input", "Waits for input", "Work from the parameters and fields; nobody is there to type."),
     Mistake("asks-too-much", "Asks for too much", "Ask again only while an answer is missing or not allowed."),

@@ -105,6 +105,13 @@ def forbid_signals() -> None:
         _load(found.without_signals)
 
 
+def allow_only_siblings() -> None:
+    """In place of `forbid_processes`, for a program whose supervisor decides on each copy and each signal."""
+    die_with_parent()
+    if found := filters():
+        _load(found.only_siblings)
+
+
 class Narrowing:
     """Rules on files for the programs that a supervisor starts. They hold on top of its own."""
 

@@ -105,15 +105,24 @@ class Process:
         import psutil
 
         cpu, memory, held_up = 0.0, 0, False
-        with suppress(psutil.Error):
-            root = psutil.Process(self.pid)
-            for process in (root, *root.children(recursive=True)):
-                with suppress(psutil.Error):
-                    held_up |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-                    if not (self._supervises and process is root):
-                        cpu += sum(process.cpu_times()[:2])
-                        memory = max(memory, process.memory_info().rss)
+        for pid in self._family():
+            with suppress(psutil.Error):
+                process = psutil.Process(pid)
+                held_up |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                if not (self._supervises and pid == self.pid):
+                    cpu += sum(process.cpu_times()[:2])
+                    memory = max(memory, process.memory_info().rss)
         return cpu, memory, held_up if STATUS_TELLS_WAITING else self._seems_held_up(cpu)
+
+    def _family(self) -> list[int]:
+        """It leads a group that no confined process can leave. To find children instead would read all of /proc."""
+        import psutil
+
+        members = []
+        for pid in psutil.pids():
+            with suppress(OSError):
+                members += [pid] if os.getpgid(pid) == self.pid else []
+        return members
 
     def _seems_held_up(self, cpu: float) -> bool:
         """One that waits for a core still runs now and then, and only a machine with no idle core makes it wait."""
@@ -178,6 +187,13 @@ class PortableProcess(Process):
     def start_reading(self) -> None:
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=MAX_LINE_BYTES >> 16)
         threading.Thread(target=self._pump, daemon=True).start()
+
+    def _family(self) -> list[int]:
+        import psutil
+
+        with suppress(psutil.Error):
+            return [self.pid, *(each.pid for each in psutil.Process(self.pid).children(recursive=True))]
+        return []
 
     def _pump(self) -> None:
         with suppress(OSError, ValueError, queue.Full):

@@ -8,6 +8,7 @@ import errno
 import fcntl
 import functools
 import os
+import signal
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -41,6 +42,8 @@ _NEWER_THAN_THESE_RULES = range(470, 512)
 _UNKNOWN_NAME = -1
 
 _CLONE_THREAD = 0x10000
+AS_A_SIBLING = 0x8000 | signal.SIGCHLD
+"""The flags of a `clone` that makes a copy of a process, as another child of its parent."""
 _F_SETOWN_EX = 15
 # Only an ioctl's low 16 bits, its type and number, are the same on every processor.
 _DENIED_IOCTLS = {"FIOSETOWN": 0x8901, "SIOCSPGRP": 0x8902, "FS_IOC_SETFLAGS": 0x6602, "FS_IOC_FSSETXATTR": 0x5820}
@@ -58,6 +61,8 @@ class Filters:
     _alone: bytes
     without_signals: bytes
     """For a tool, which may start other processes."""
+    only_siblings: bytes
+    """As `alone`, but it leaves `tgkill` and a `clone` `AS_A_SIBLING` to a listener, which must decide each."""
 
     def alone(self, pid: int) -> bytes:
         """The filter under which process `pid` can neither start another nor signal one."""
@@ -70,7 +75,7 @@ def filters() -> Filters | None:
     try:
         import pyseccomp
 
-        return Filters(_general(pyseccomp), _alone(pyseccomp), _without_signals(pyseccomp))
+        return Filters(_general(pyseccomp), _alone(pyseccomp), _without_signals(pyseccomp), _only_siblings(pyseccomp))
     except (ImportError, RuntimeError, OSError, KeyError):  # The system's libseccomp is absent, or far too old.
         return None
 
@@ -110,6 +115,16 @@ def _alone(seccomp: Any) -> bytes:
     return rules.compiled()
 
 
+def _only_siblings(seccomp: Any) -> bytes:
+    rules = _Rules(seccomp)
+    for bit in (1 << place for place in range(32) if 1 << place != _CLONE_THREAD):  # Any flag may be the wrong one.
+        rules.refuse("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD | bit, bit & ~AS_A_SIBLING))
+    for name in ("fork", "vfork", "rt_tgsigqueueinfo"):
+        rules.refuse(name)
+    rules.hide("clone3")
+    return rules.compiled()
+
+
 def _without_signals(seccomp: Any) -> bytes:
     rules = _Rules(seccomp)
     rules.refuse("tgkill")
@@ -118,7 +133,7 @@ def _without_signals(seccomp: Any) -> bytes:
 
 
 def pausing_filter(calls: Mapping[str, int | None]) -> bytes:
-    """Under it, each of these calls waits for a listener's answer: on that descriptor, or with None, always."""
+    """Under it, each of these calls waits for a listener's answer: with that first argument, or with None, any."""
     import pyseccomp
 
     rules = _Rules(pyseccomp)

@@ -33,13 +33,7 @@ class Sources:
     notebooks: list[SolutionNotebook]
 
     def with_what_they_use(self, paths: Iterable[str]) -> list[SourceFile]:
-        wanted = set(paths)
-        outlines = {file: self.language.outline(file) for file in self.files}
-        reached = [file for file in self.files if file.path in wanted]
-        for user in reached:
-            uses = outlines[user].uses_as_main
-            reached += [file for file in self.files if file not in reached and outlines[file].offers & uses]
-        return reached
+        return self.language.with_what_they_use(set(paths), self.files)
 
     def project_files(self) -> tuple[dict[str, bytes], list[str]]:
         """What the template needs besides code, by its paths in the assignment's folder; and notes for the author."""

@@ -1,6 +1,7 @@
 """The numbers and short strings in a solution. Its boundaries lie among them."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Number, String
 
-from grader.languages import lexer_name
+from grader.languages import LANGUAGES, lexer_name
 from grader.languages.base import Language
 from grader.model.submission import SourceFile
 
@@ -53,6 +54,8 @@ def _is_literal(kind: Any) -> bool:
 def _literals(language: str, code: str) -> Iterator[tuple[int, object]]:
     """Each with its line. An exception's message is no input."""
     line, throwing = 1, 0
+    if LANGUAGES[language].comment != "#":  # Pygments takes all of a macro for one token.
+        code = re.sub(r"(?m)^[ \t]*#[ \t]*define\b", "", code)
     tokens = get_lexer_by_name(lexer_name(language), stripnl=False).get_tokens(code)
     for is_literal, group in groupby(tokens, lambda token: _is_literal(token[0])):
         run = list(group)

@@ -211,10 +211,14 @@ def _within(name: str, other: str, beyond: int, values: Values) -> Any:
 
 
 def _counts(examples: Sequence[Inputs]) -> Iterator[Shape]:
-    """A typed line that says how many lines follow, or how many words the next one has."""
+    """A typed number that says how many lines follow, or how many words are on the next line or its own."""
     typed = [run.get("typed", ()) for inputs in examples for run in inputs.values()]
-    for at in range(min(2, min(map(len, typed), default=0) - 1)):
-        if any(str(lines[at]).isdecimal() and int(lines[at]) > 1 for lines in typed):
+    if any(len(str(lines[0]).split()) > TELLING - (len(typed) > 1) for lines in typed if lines):
+        yield Shape(
+            "the input", "its first number", "says how many words follow on its line", _counting_its_own, "count"
+        )
+    for at in range(2):
+        if any(str(lines[at]).isdecimal() and int(lines[at]) > 1 for lines in typed if lines[at + 1 :]):
             line = f"line {at + 1}"
             yield Shape(
                 line, "number 1", "says how many words the next line has", partial(_counting, at, None), "count"
@@ -227,9 +231,18 @@ def _counts(examples: Sequence[Inputs]) -> Iterator[Shape]:
 def _counting(at: int, spare_lines: int | None, inputs: Inputs) -> Inputs:
     ((name, run),) = inputs.items()
     lines = list(run.get("typed", ()))
-    if len(lines) < at + 2:
-        raise Misfit
+    if len(lines) < at + 2:  # It stops at a count that it refuses.
+        return inputs
     count = len(str(lines[at + 1]).split()) if spare_lines is None else len(lines) - at - 1 - spare_lines
     return (
         inputs if str(lines[at]) == str(count) else {name: run | {"typed": [*lines[:at], str(count), *lines[at + 1 :]]}}
     )
+
+
+def _counting_its_own(inputs: Inputs) -> Inputs:
+    ((name, run),) = inputs.items()
+    first, *rest = run.get("typed") or [""]
+    if not (words := str(first).split()):
+        raise Misfit
+    count = str(len(words) - 1)
+    return inputs if words[0] == count else {name: run | {"typed": [" ".join([count, *words[1:]]), *rest]}}

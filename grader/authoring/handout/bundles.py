@@ -42,7 +42,8 @@ def _filled(path: Path, **values: object) -> str:
 
 def _rendered(template: str, assignment: Assignment, languages: list[str]) -> bytes:
     # A language that needs more than Python says so in a file of the same name in its own folder.
-    own = [PACKAGE / "languages" / language / "setup" / template for language in languages]
+    packages = dict.fromkeys(LANGUAGES[language].package for language in languages)
+    own = [PACKAGE.parent.joinpath(*package.split("."), "setup", template) for package in packages]
     set_up = [_filled(path, lint=assignment.has_lint).rstrip() for path in own if path.is_file()]
     return _filled(
         Path(__file__).with_name("templates") / template,

@@ -7,13 +7,14 @@ from typing import Literal
 from grader.checks.declarations import Check
 from grader.model.errors import InputError
 
-Flaw = Literal["random", "clock", "state", "order", "line order", "rounding", "unusable"]
+Flaw = Literal["random", "clock", "state", "order", "line order", "unset", "rounding", "unusable"]
 HANGS_ON: dict[Flaw, str] = {
     "random": "random numbers",
     "clock": "the clock",
     "state": "the calls before, as with a global counter",
     "order": "the order of a set or a hash map",
     "line order": "the order of a set or a hash map",
+    "unset": "a variable that was never given a value",
     "rounding": "the last bit of a float",
 }
 _ADVICE: dict[Flaw, str] = {
@@ -23,6 +24,7 @@ _ADVICE: dict[Flaw, str] = {
     "state": "Add fresh_state=True to its @check.",
     "order": "Sort in the solution, or use comparing(result=any_order).",
     "line order": 'Sort in the solution, or compare the output with any_order or ignoring("order").',
+    "unset": "Give it one in the solution.",
     "rounding": "Round what it gives to fewer digits, or give examples that are further from a tie.",
 }
 

@@ -1,9 +1,10 @@
 """Show that cases are fair, as mutants show that they are strong.
 
 A *twin* is the solution, run as another right program might run: with other last bits in its floats, its sets in
-reverse, other draws of chance and another time on the clock. Each case is put to two twins that differ in all of these
-at once, in opposite directions, and the second takes the cases backwards. Most cases need no more than that. For one
-whose answer changes, the differences are then made one at a time, to name the cause.
+reverse, other values in its unset variables, other draws of chance and another time on the clock. Each case is put to
+two twins that differ in all of these at once, in opposite directions, and the second takes the cases backwards. Most
+cases need no more than that. For one whose answer changes, the differences are then made one at a time, to name the
+cause.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,16 +29,18 @@ from grader.grading.judge.runner import Runner
 from grader.languages.capabilities.fairness import FairInputs
 from grader.sandbox.protocol.messages import Twin
 
-DOWN, UP = Twin(floats=-1, order=1, chance=-1, clock=-1), Twin(floats=1, order=1, chance=1, clock=1)
+DOWN = Twin(floats=-1, order=1, chance=-1, clock=-1, unset=1)
+UP = Twin(floats=1, order=1, chance=1, clock=1, unset=1)
 PINNED = Twin(chance=-1, clock=-1)
 """It gives the same answer every time, whatever the solution draws or reads."""
 _DIFFERENCES: dict[Flaw, list[dict[str, int]]] = {
     "random": [{"chance": lean} for lean in (1, 0, -1)],
     "clock": [{"clock": lean} for lean in (1, 0, -1)],
     "order": [{"order": 1}],
+    "unset": [{"unset": 1}],
     "rounding": [{"floats": -1, "order": 1}, {"floats": 1, "order": 1}],
 }
-_OF_SINGLE_INPUTS = ("order", "rounding")
+_OF_SINGLE_INPUTS: tuple[Flaw, ...] = ("order", "unset", "rounding")
 """Any other cause spoils the whole check, since the inputs that it spares are those that test nothing."""
 MOST_DIAGNOSED = 4
 """Of the cases that change. The others are left out all the same."""
@@ -74,10 +77,10 @@ class Twins:
             if changes.flaw or (not connection.has_leaned and all(each.only_runs for each in tried)):
                 break
         if changes.outcomes and not changes.flaw:
-            is_rounding = "order" not in changes.causes.values()
-            changes.flaw = None if is_rounding else wrong_order(tried, changes.outcomes)
+            cause: Flaw = min(changes.causes.values(), key=_OF_SINGLE_INPUTS.index, default="rounding")
+            changes.flaw = wrong_order(tried, changes.outcomes) if cause == "order" else None
             if not changes.flaw and len(changes.outcomes) == len(tried):
-                changes.flaw = "rounding" if is_rounding else "order"
+                changes.flaw = cause
         return changes
 
     def unsteady(self, check: Check, tried: Sequence[Tried]) -> list[tuple[Tried, Tried]]:

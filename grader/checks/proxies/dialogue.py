@@ -13,6 +13,7 @@ from grader.checks.session import failures
 from grader.checks.session.session import Session
 from grader.checks.verdicts import Failed, OverLimit, Setting
 from grader.model.arrays import plain
+from grader.model.result import Note
 from grader.model.types import PYTHON_ANY
 from grader.model.values import with_lists
 from grader.sandbox.process import Stopped
@@ -24,7 +25,7 @@ MAX_CALLS = 25_000
 MAX_TYPED = 4000
 MAX_ENDS_OF_INPUT = 20
 _WHO = "The program"
-_END_AS_EXCEPTIONS = ("endless-recursion", "static-initialiser", "crash")
+_END_AS_EXCEPTIONS = ("endless-recursion", "static-initialiser", "crash", "memory-leak")
 
 NextLine = Callable[[Run], str | None]
 
@@ -101,11 +102,10 @@ class Dialogue:
 
     def _note_the_end(self, last: messages.Events) -> None:
         connection, run = self._session.connection, self._run
-        if last.status and (report := connection.language.read_crash(run.stderr, connection.program)):
-            last.ending = report.ending
-            run.cut_stderr(report.start)
+        mistake = self._read_the_crash(last)
         if last.ending:
             run.failure = failures.from_reply(_WHO, last.ending, connection.language)
+            run.failure.mistake = mistake or run.failure.mistake
             if run.failure.mistake in failures.FATAL_ACCIDENTS:
                 self._session.give_up_the_worker(run.failure.mistake)
         is_stopped = isinstance(last.ending, messages.Accident) and last.ending.kind not in _END_AS_EXCEPTIONS
@@ -115,6 +115,18 @@ class Dialogue:
             run.files = folder_contents(last.files, connection.assignment)
             if last.files.too_much and run.ended:
                 raise too_many_files()
+
+    def _read_the_crash(self, last: messages.Events) -> str:
+        """Take a runtime's report out of standard error, and make it the ending. Gives the mistake that it names."""
+        connection, stderr = self._session.connection, self._run.stderr
+        if not (report := stderr and connection.language.read_crash(stderr, connection.program, self._start.program)):
+            return ""
+        self._run.cut_stderr(report.start)
+        if isinstance(report.ending, Note):
+            connection.note(report.ending)
+        else:
+            last.ending, last.status = report.ending, last.status or 1
+        return report.mistake
 
     def _note(self, event: messages.Output | messages.Recorded | messages.Scripted) -> None:
         events = self._run.events

@@ -182,6 +182,11 @@ class Connection:
             self.close()
         return reached
 
+    def note(self, note: Note) -> None:
+        """Keep the first of each kind that the student's own code gives rise to."""
+        if not self._following and all(each.id != note.id for each in self.notes):
+            self.notes.append(note)
+
     def close(self) -> None:
         self.worker.close()
 

@@ -34,6 +34,7 @@ _VERBS = {
     "endless-recursion": "recursed until the stack was full",
     "exit": "ended the program",
     "crash": "crashed: {message}",
+    "memory-leak": "ended without freeing {message}",
     "process-died": "ended or broke the process",
     "waits-for-input": "waited for keyboard input",
     "thread-left-running": "left a thread running",

@@ -2,11 +2,12 @@
 
 import os
 import signal
-import subprocess
 import sys
 from collections.abc import Callable
 from itertools import groupby
 
+from grader.sandbox.executables.meter import Meter
+from grader.sandbox.executables.starting import Started
 from grader.sandbox.executables.terminal import Terminal
 from grader.sandbox.executables.watching import Watcher
 from grader.sandbox.protocol.messages import Accident, Events, Line, Output, Recorded, Scripted, Stream
@@ -40,40 +41,51 @@ class KilledFromOutside(Exception):
 class RunningProgram:
     """Follows a process that has just been started on `terminal`, until it ends or prints too much."""
 
-    def __init__(
-        self, process: "subprocess.Popen[bytes]", terminal: Terminal, send: Callable[[Events], None], hidden: str
-    ) -> None:
+    def __init__(self, process: Started, terminal: Terminal, send: Callable[[Events], None], hidden: str) -> None:
         """`hidden` is the folder of its code, whose name differs every time and so is left out of its output."""
         self._process, self._terminal, self._send = process, terminal, send
         self._hidden = os.fsencode(hidden + os.sep)
         self._unsent: list[tuple[Stream, bytes]] = []
         self._size = self._unasked = self._peak_memory = 0
 
-    def follow(self, watcher: Watcher, answer: Callable[[], Line], output_limit: int, memory: int) -> Events:
+    def follow(
+        self, watcher: Watcher, meter: Meter, answer: Callable[[], Line], output_limit: int, memory: int
+    ) -> Events:
         """The last events, without the files. `answer` waits for the judge's."""
+        last = self._follow(watcher, meter, answer, min(output_limit, meter.most_output))
+        if last is None and meter.is_spent:
+            last = Events(self._take(), "end", Accident("endless-loop", "", []))
+        elif last is None and self._peak_memory > memory:
+            last = Events(self._take(), "end", Accident("out-of-memory", "", []))
+        meter.end_run(self._size)
+        return last or Events(self._take(), "end", *_ending(self._process.returncode or 0))
+
+    def _follow(self, watcher: Watcher, meter: Meter, answer: Callable[[], Line], output_limit: int) -> Events | None:
+        """None once the program has ended, unless it printed too much."""
         terminal = self._terminal
         for wants_to_read in watcher.moments(self._process.pid, terminal):
             has_ended = self._has_ended()
             has_new_line = self._collect(output_limit, watcher.holds_up_errors)
-            if self._size > output_limit:
+            if self._size > output_limit and (has_ended or wants_to_read or not meter.exhaust()):
+                meter.exhaust()
                 return Events(self._take(), "end", Accident("endless-output", "", []))
             if has_ended:
                 break
             if wants_to_read and terminal.needs_a_line:
                 self._send(Events(self._take(), "line"))
                 self._unasked = 0
-                terminal.type(answer().text)
-            elif has_new_line and self._unasked < UNASKED_LINES:
+                line = answer().text
+                meter.refill()
+                terminal.type(line)
+            elif has_new_line and self._size <= output_limit and self._unasked < UNASKED_LINES:
                 self._pass_on_lines()
             if wants_to_read:
                 terminal.go_on_typing()
-        if self._peak_memory > memory:
-            return Events(self._take(), "end", Accident("out-of-memory", "", []))
-        return Events(self._take(), "end", *_ending(self._process.returncode))
+        return None
 
     def _has_ended(self) -> bool:
         if sys.platform == "win32":
-            return self._process.poll() is not None
+            return self._process.poll() is not None  # type: ignore[union-attr]
         pid, status, usage = os.wait4(self._process.pid, os.WNOHANG)
         if pid:
             self._process.returncode = os.waitstatus_to_exitcode(status)
@@ -82,12 +94,12 @@ class RunningProgram:
 
     def _collect(self, limit: int, errors_are_older: bool) -> bool:
         """Take in what the program has written, and say whether that ends a line."""
-        terminal = self._terminal
+        terminal, room = self._terminal, max(limit - self._size, 0)
         # If each write to standard error is held up until all before it is collected, one that is found here came
         # before any output that is found with it. That holds only if standard error is read last.
         found: list[tuple[Stream, bytes]] = [
-            ("stdout", terminal.read(terminal.printed, limit - self._size)),
-            ("stderr", terminal.read(terminal.complained, limit - self._size)),
+            ("stdout", terminal.read(terminal.printed, room)),
+            ("stderr", terminal.read(terminal.complained, room)),
         ]
         for stream, data in reversed(found) if errors_are_older else found:
             if data:

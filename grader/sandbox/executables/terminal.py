@@ -62,6 +62,15 @@ class Terminal:
             data += os.read(stream, 1 << 16)
         return bytes(data)
 
+    def reset(self) -> None:
+        """For another run, which must find nothing that the last one left."""
+        self._untyped = b""
+        termios.tcflush(self.stdin, termios.TCIFLUSH)
+        for stream in (self.stdin, self.stdout):
+            _make_plain(stream)
+        for stream in (self.stdin, self.stdout, self.stderr):
+            os.set_blocking(stream, True)
+
     def close(self) -> None:
         while self._open:
             os.close(self._open.pop())

@@ -22,6 +22,16 @@ class Watcher(ABC):
 
     holds_up_errors = False
     """The program stands still before each write to standard error, so that the order of its two streams is known."""
+    grants_copies = False
+    """It can have a program that `makes_copies` do so."""
+
+    def copy_of(self, original: int) -> int | None:
+        """The id of a new copy of that process. None if it does not wait to be copied, and so is to be run itself."""
+        return None
+
+    def dismiss(self, original: int) -> None:
+        """End one that has been copied."""
+        raise NotImplementedError
 
     @abstractmethod
     def moments(self, pid: int, terminal: Terminal) -> Iterator[bool]:

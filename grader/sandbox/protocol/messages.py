@@ -32,6 +32,7 @@ AccidentKind = Literal[
     "endless-recursion",
     "exit",
     "crash",
+    "memory-leak",
     "waits-for-input",
     "thread-left-running",
     "static-initialiser",
@@ -344,6 +345,8 @@ class Twin(Struct, frozen=True):
     """Whatever the seed, the draws are always the same, and most give their least result or their greatest."""
     clock: int = 0
     """It shows a fixed time, long ago or far ahead."""
+    unset: int = 0
+    """A variable that was never given a value holds another than it usually does."""
 
 
 class Tracing(Struct):

@@ -30,19 +30,19 @@ class Toy(ExecutableLanguage):
     def examine(self):
         return run_tool(self.launcher, [compiler(), "--version"], {}).output.partition("\n")[0]
 
-    def build(self, name, files, assignment):
+    def build(self, name, files, assignment, coverage):
         command = [compiler(), *FLAGS, *assignment.options["toy"]["flags"], "main.c", "-o", name]
         done = run_tool(self.launcher, command, {"main.c": (WRAPPER % files[0].text).encode()}, [name])
         if done.status == 0:
-            return Build(Executable([f"./{name}"], done.files))
+            return Build(Executable([f"./{name}"], done.files), files)
         if error := re.search(r"(?m)^it:(\d+):\d+: (?:fatal )?error: (.*)", done.output):
             raise BuildFailed(files[0], CompileError(int(error[1]), error[2]))
         if done.status is None or "undefined reference" in done.output:
             raise BuildFailed(files[0], CompileError(1, "The compiler could not finish with this code."))
         raise GraderError(f"gcc does not work. {done.output}")
 
-    def read_crash(self, stderr, program):
+    def read_crash(self, stderr, program, name):
         if found := re.search(r"(?m)^it:(\d+):\d+: runtime error: (.*)", stderr):
-            (main,) = (files[0] for files in program.compiled_from.values())
+            main = program.compiled_from[name].files[0]
             return CrashReport(Accident("crash", found[2], [Frame(main.path, int(found[1]), "")]), found.start())
         return None

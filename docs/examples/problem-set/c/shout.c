@@ -1,0 +1,9 @@
+#include <ctype.h>
+#include <stdio.h>
+
+int main(void) {
+    printf("Say something: ");
+    for (int letter = getchar(); letter != '\n'; letter = getchar()) putchar(toupper(letter));
+    puts("!");
+    return 0;
+}

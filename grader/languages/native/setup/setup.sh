@@ -1,0 +1,1 @@
+command -v g++ >/dev/null || install_packages g++ || dnf install -y gcc-c++ libasan libubsan
