@@ -100,6 +100,7 @@ def test_a_fault_of_memory_is_explained_on_its_line_with_the_smallest_input(
     [
         ("n = down(n);", "int down(int n) { return 1 + down(n); }", "endless-recursion"),
         ("while (n >= 0) n += 0;", "", "endless-loop"),
+        ('while (scanf("%d", &n) != 1) continue;', "", "endless-loop"),
         ('for (;;) puts("again");', "", "endless-output"),
         ("for (;;) memset(malloc(9 << 20), 1, 9 << 20);", "", "out-of-memory"),
         ('for (FILE *f = fopen("big", "w");;) fprintf(f, "%9999d", n);', "", "crash"),

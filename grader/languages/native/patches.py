@@ -1,5 +1,7 @@
 """Build a program with edits: one set of them, or many behind a switch."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -78,6 +80,9 @@ def _built(builder: Builder, base: dict[str, str], copies: dict[int, tuple[str, 
         if executable:
             return dict.fromkeys(copies, executable)
         faulty = {n for each in errors for n, span in lines.get(each.file.path, {}).items() if each.line in span}
+        # gcc reports an unknown name only at its first use in a function, and many edits may bring the same one.
+        unknown = {found[1] for each in errors if (found := re.match(r"'(\w+)' (?:undeclared|was not)", each.text))}
+        faulty |= {n for n, (path, copy) in copies.items() if _brings(copy, base[path], unknown)}
         if not faulty:
             break
         copies = {number: each for number, each in copies.items() if number not in faulty}
@@ -85,6 +90,12 @@ def _built(builder: Builder, base: dict[str, str], copies: dict[int, tuple[str, 
         return {}
     pairs, half = list(copies.items()), len(copies) // 2
     return _built(builder, base, dict(pairs[:half])) | _built(builder, base, dict(pairs[half:]))
+
+
+def _brings(copy: Copy, text: str, names: set[str]) -> bool:
+    """Whether the edit adds a use of one of the names to that text."""
+    own, before = (Counter(re.findall(r"\w+", each)) for each in (copy.text, text[copy.body.opening : copy.body.end]))
+    return any(own[name] > before[name] for name in names)
 
 
 def _switched(text: str, copies: dict[int, Copy]) -> tuple[str, dict[int, range]]:

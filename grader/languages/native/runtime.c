@@ -1,5 +1,6 @@
 /* Linked into every program, as C or as C++. It stops endless loops, keeps output at a crash, and finds leaks. */
 #include "counters.h"
+#include <stdarg.h>
 #ifndef _WIN32
 #include <sys/mman.h>
 #endif
@@ -10,6 +11,7 @@
 #include <sys/syscall.h>
 #endif
 
+enum { COUNTS_FOR_A_FAILED_READ = 500 };
 struct counters *propgrade_counters;
 
 /* Only a copy returns. sandbox/executables/listening.py has the other side. */
@@ -45,6 +47,16 @@ EXPORTED void __sanitizer_cov_trace_pc(void) {
         fflush(stdout);
         _exit(1);
     }
+}
+
+/* A read that fails is slow, and a loop that repeats it is the commonest endless one. So it spends many counts. */
+__attribute__((weak)) int scanf(const char *format, ...) {
+    va_list places;
+    va_start(places, format);
+    int read = vscanf(format, places);
+    va_end(places);
+    if (read < 1) propgrade_counters->left -= COUNTS_FOR_A_FAILED_READ;
+    return read;
 }
 
 /* Which edit is to run, in a build that has many. */

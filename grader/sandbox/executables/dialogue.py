@@ -52,12 +52,12 @@ class RunningProgram:
         self, watcher: Watcher, meter: Meter, answer: Callable[[], Line], output_limit: int, memory: int
     ) -> Events:
         """The last events, without the files. `answer` waits for the judge's."""
-        last = self._follow(watcher, meter, answer, min(output_limit, meter.most_output))
+        last = self._follow(watcher, meter, answer, output_limit)
         if last is None and meter.is_spent:
             last = Events(self._take(), "end", Accident("endless-loop", "", []))
         elif last is None and self._peak_memory > memory:
             last = Events(self._take(), "end", Accident("out-of-memory", "", []))
-        meter.end_run(self._size)
+        meter.end_run()
         return last or Events(self._take(), "end", *_ending(self._process.returncode or 0))
 
     def _follow(self, watcher: Watcher, meter: Meter, answer: Callable[[], Line], output_limit: int) -> Events | None:
@@ -65,8 +65,9 @@ class RunningProgram:
         terminal = self._terminal
         for wants_to_read in watcher.moments(self._process.pid, terminal):
             has_ended = self._has_ended()
-            has_new_line = self._collect(output_limit, watcher.holds_up_errors)
-            if self._size > output_limit and (has_ended or wants_to_read or not meter.exhaust()):
+            has_new_line = self._collect(output_limit, watcher.holds_up_errors, meter)
+            is_a_flood = self._size > output_limit or meter.has_printed_too_much
+            if is_a_flood and (has_ended or wants_to_read or not meter.exhaust()):
                 meter.exhaust()
                 return Events(self._take(), "end", Accident("endless-output", "", []))
             if has_ended:
@@ -77,7 +78,7 @@ class RunningProgram:
                 line = answer().text
                 meter.refill()
                 terminal.type(line)
-            elif has_new_line and self._size <= output_limit and self._unasked < UNASKED_LINES:
+            elif has_new_line and not is_a_flood and self._unasked < UNASKED_LINES:
                 self._pass_on_lines()
             if wants_to_read:
                 terminal.go_on_typing()
@@ -92,7 +93,7 @@ class RunningProgram:
             self._peak_memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return bool(pid)
 
-    def _collect(self, limit: int, errors_are_older: bool) -> bool:
+    def _collect(self, limit: int, errors_are_older: bool, meter: Meter) -> bool:
         """Take in what the program has written, and say whether that ends a line."""
         terminal, room = self._terminal, max(limit - self._size, 0)
         # If each write to standard error is held up until all before it is collected, one that is found here came
@@ -105,6 +106,7 @@ class RunningProgram:
             if data:
                 self._unsent.append((stream, data[: max(limit - self._size, 0)]))
                 self._size += len(data)
+                meter.note_output(data)
         return any(b"\n" in data for _, data in found)
 
     def _pass_on_lines(self) -> None:

@@ -4,10 +4,10 @@ from grader.sandbox.executables.counters import Counters, Header
 from grader.sandbox.executables.settings import Executable
 from grader.sandbox.protocol import messages
 
-TICKS_FOR_A_BYTE = 4
+TICKS_FOR_A_BYTE, TICKS_FOR_A_LINE = 4, 100
 """Of output. Printing is the library's work, which spends no ticks, and a brief budget must soon stop a flood too."""
-LEAST_OUTPUT = 8192
-"""Bytes, under any budget. The report of a crash must fit."""
+LEAST_FOR_OUTPUT = 100_000
+"""Ticks, under any budget. The report of a crash must fit."""
 
 
 class Meter:
@@ -17,20 +17,23 @@ class Meter:
         self._counters, self._fresh = counters, fresh
         self.budget = fresh.ticks
         self._running: Executable | None = None
-        self._given = 0
+        self._given = self._for_output = 0
         self._ended = messages.Ended({}, route=messages.Route() if wants_route else None)
 
     def begin_run(self, executable: Executable) -> None:
-        self._running = executable if executable.counts_in_a_tick else None
+        self._running, self._for_output = executable if executable.counts_in_a_tick else None, 0
         if self._counters and self._running:
             twin = self._fresh.twin or messages.Twin()
             self._given = min(self.budget * executable.counts_in_a_tick, messages.NO_BUDGET)
             header = Header(self._given, executable.choice, twin.floats, twin.chance, twin.clock)
             self._counters.begin(header, bool(executable.lines))
 
+    def note_output(self, data: bytes) -> None:
+        self._for_output += TICKS_FOR_A_BYTE * len(data) + TICKS_FOR_A_LINE * data.count(b"\n")
+
     @property
-    def most_output(self) -> int:
-        return max(self.budget // TICKS_FOR_A_BYTE, LEAST_OUTPUT) if self._running else messages.NO_BUDGET
+    def has_printed_too_much(self) -> bool:
+        return bool(self._running) and self._for_output > max(self.budget, LEAST_FOR_OUTPUT)
 
     @property
     def is_spent(self) -> bool:
@@ -48,10 +51,10 @@ class Meter:
             self._counters.refill(-1)
         return bool(self._counters and self._running)
 
-    def end_run(self, printed: int) -> None:
+    def end_run(self) -> None:
         if self._counters and (executable := self._running):
             if not self.is_spent:
-                self._note_ticks(printed * TICKS_FOR_A_BYTE)
+                self._note_ticks(self._for_output)
                 self.refill()
             self._ended.leaned |= bool(self._counters.header.leaned)
             if self._fresh.tracing:
@@ -64,7 +67,7 @@ class Meter:
         self._running = None
 
     def ended(self, spent: bool = False) -> messages.Ended:
-        self.end_run(0)
+        self.end_run()
         self._ended.spent = spent
         return self._ended
 
