@@ -1,7 +1,7 @@
 """In a class that is compared through sequences of calls, one mistake costs one item."""
 
 import pytest
-from support import edit, grade, item, lab, lost, thorough
+from support import derive, edit, grade, item, lab, lost, thorough
 
 from grader.assignment.load import load_assignment
 from grader.authoring.cases.update import CasesOptions, update_cases
@@ -116,3 +116,12 @@ def test_what_nothing_can_show_to_work_earns_nothing(assignment):
     result = grade(edit(SOLUTION, "self._coins += amount", "pass", "return self._coins", "return 12345"), assignment)
     assert lost(result) == {"earn", "spend", "coins"}
     assert item(result, "earn").caused_by == "coins"
+
+
+def test_a_repro_leaves_out_the_iterators_that_were_right(tmp_path):
+    right = "class Bag:\n    def __init__(self):\n        self._items = []\n    def add(self, item: int):\n"
+    right += "        self._items.append(item)\n    def __iter__(self):\n        return iter(self._items)\n"
+    folder = derive(tmp_path, {"bag.py": right})
+    wrong = right.replace("append(item)", "insert(2, item)")
+    repro = grade({"bag.py": wrong}, folder).to_mend()[0].failures[0].repro
+    assert repro.count("bag.add(") >= 4 and "next(" not in repro, repro

@@ -232,7 +232,7 @@ def test_the_examples_pass_their_audit(name):
 
 
 def test_from_a_solution_to_a_handout_a_bundle_a_class_and_a_course(tmp_path):
-    right = '#include <stdio.h>\nint main(void) {\n    int age;\n    scanf("%d", &age);\n    puts(age < 18 ? "6" : "10");\n}\n'
+    right = '#include <stdio.h>\nint main(void) {\n int age;\n scanf("%d", &age);\n puts(age < 18 ? "6" : "10");\n}\n'
     wrong = right.replace("age < 18", "age <= 18")
     folder = derive(tmp_path, {"ticket.c": right}, "$ ./ticket\n30\n")
     assert run("handout", folder, "--out", tmp_path / "starter").returncode == 0

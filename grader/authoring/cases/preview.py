@@ -9,6 +9,7 @@ from grader.assignment.cases import TYPED, Ran, files_of_case
 from grader.authoring.solution.answering import Tried
 from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
+from grader.checks.proxies.blocks import kind_of
 from grader.checks.run import Run, Typed
 from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.verdicts import Failed
@@ -18,7 +19,7 @@ from grader.languages.capabilities.calls import repro_writer, value_writer
 from grader.languages.repro import Spelling
 from grader.model.calls import Call, essential
 from grader.model.overview import ShownCase
-from grader.model.values import Thrown
+from grader.model.values import Ref, Thrown
 from grader.model.wording import cut
 from grader.report.text import transcript_line
 
@@ -46,6 +47,8 @@ def shown(tried: Tried, runner: Runner) -> ShownCase | None:
     if last.result is None and answer.arguments and not answer.objects:
         changed = ", ".join(writer.show(form) for form in answer.arguments if isinstance(form, list))
         return ShownCase(ran, f"leaves {cut(changed, LONGEST_ANSWER)}" if changed else "is accepted")
+    if isinstance(last.result, Ref) and not last.result.classes and kind_of(last.result) == "iterable":
+        return ShownCase(ran, "gives an iterator")  # Its class is the library's affair.
     if writer.is_statement(last) or last.action == "new":
         return ShownCase(ran, "is accepted")
     return ShownCase(ran, f"gives {cut(writer.show(last.result), LONGEST_ANSWER)}")

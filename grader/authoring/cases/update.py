@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from random import Random
 
 import msgspec
 
@@ -12,6 +13,7 @@ from grader.authoring.cases.assumed import keep_assumptions
 from grader.authoring.cases.chooser import Chooser
 from grader.authoring.cases.found import Inputs, found_so_far, still_among, with_found
 from grader.authoring.cases.overview import answered_items, every_item
+from grader.authoring.generation.runs import pattern_of
 from grader.authoring.solution.program_calls import add_calls_to_runs
 from grader.authoring.solution.solution import Solution, running_solution
 from grader.authoring.solution.tripped_asserts import learn_required_asserts
@@ -27,7 +29,7 @@ from grader.model.overview import ItemOverview
 from grader.model.spec import Assignment
 from grader.model.storage import write_atomically
 from grader.report.terminal import Progress
-from grader.sandbox.protocol.codec import compact
+from grader.sandbox.protocol.codec import compact, encode_plain
 
 
 @dataclass(frozen=True)
@@ -100,9 +102,19 @@ def update_cases(
 
 def _first_draw(check: Check, assignment: Assignment, seed: int) -> list[Case]:
     with drawing(check, assignment.folder):
-        drawn = examples_of(check) + (draw(check, seed, check.cases) if check.strategies else [])
+        drawn = examples_of(check) + _drawn(check, seed)
     distinct = {compact(case): case for case in drawn}
     return [distinct[text] for text in sorted(distinct, key=len)]
+
+
+def _drawn(check: Check, seed: int) -> list[Case]:
+    """Runs that are like samples need only chance, and Hypothesis would first read every module for its constants."""
+    patterns = {name: pattern for name, each in check.strategies.items() if (pattern := pattern_of(each))}
+    if len(patterns) < len(check.strategies):
+        return draw(check, seed, check.cases)
+    random = Random(f"{seed} {check.name} {[each.salt for each in patterns.values()]}")
+    count = check.cases if patterns else 0
+    return [{name: encode_plain(each.run(random)) for name, each in patterns.items()} for _ in range(count)]
 
 
 def _stamped(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
@@ -28,7 +28,7 @@ def runs_like(
     """
     if not samples or any(not isinstance(sample, Mapping) or set(sample) - set(_PARTS) for sample in samples):
         raise TypeError('runs_like takes sample runs, such as {"args": ["in.txt"], "typed": ["5"], "files": {}}')
-    pattern = RunPattern(samples, list(near), tuple(keep))
+    pattern = RunPattern(samples, list(near), tuple(keep), salt)
     strategy = st.integers(0, 2**32).map(lambda seed: pattern.run(Random(f"{seed} {salt}")))
     setattr(strategy, _PATTERN, pattern)
     return strategy
@@ -41,6 +41,7 @@ class RunPattern:
     samples: Sequence[Mapping[str, Any]]
     near: list[float | str]
     keep: Sequence[str] = ()
+    salt: int = field(default=0, compare=False)
 
     def run(self, random: Random, model: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Like the model, or else like one of the samples."""

@@ -72,7 +72,8 @@ class Comparison(Block):
             excuse(failure, self.session, start, expected, self.culprits() if expected.calls else [], match)
 
     def match_query(self, target: Object, query: SavedAnswer) -> None:
-        self._match_call(partial(self.ask, target, query.to), query, self._manner_of_queries)
+        with self.session.observing_if_all_is_well():
+            self._match_call(partial(self.ask, target, query.to), query, self._manner_of_queries)
 
     def culprits(self) -> list[Culprit]:
         """The members that are at fault in this submission, the surest first."""

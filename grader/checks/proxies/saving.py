@@ -178,7 +178,8 @@ class Saving(Block):
             # A query such as `copy` gives a new object each time, and so does the same query of that object.
             is_an_object = isinstance(value, Ref) and value.classes and not _is_one_of(ITERATION, answer)
             leads_on_forever = is_an_object and self.ask(target, key) != value
-            answer.gave = self._form(value, answer, not leads_on_forever, target)
+            with self.session.observing_if_all_is_well():
+                answer.gave = self._form(value, answer, not leads_on_forever, target)
         except Failed as failure:
             if failure.mistake:
                 raise

@@ -169,6 +169,14 @@ class Session:
         finally:
             self.quiet = before
 
+    @contextmanager
+    def observing_if_all_is_well(self) -> Iterator[None]:
+        """Calls that go through an answer, such as the items of an iterator. A repro needs them only if one fails."""
+        calls, count = self.calls, len(self.calls)
+        yield
+        for call in calls[count:]:
+            call.quiet = True
+
     def name_of(self, call: Call) -> str:
         """What was called, in the student's spelling."""
         self.tape.transcript.has_names = True

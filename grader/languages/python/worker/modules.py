@@ -25,6 +25,7 @@ from grader.languages.python.worker import ipython, piecemeal
 from grader.languages.python.worker.accidents import FAILED_IMPORTS, Interruption, describe_error
 from grader.languages.python.worker.tick_writer import TickWriter
 from grader.languages.python.worker.ticks import Ticks
+from grader.languages.python.worker.unedited import UneditedFunctions
 from grader.languages.python.worker.variables import Rerun
 from grader.sandbox.protocol.messages import Accident, Raised
 
@@ -54,6 +55,7 @@ class Unit:
         self._has_declared_functions = has_declared_functions
         self.write_hooks: Callable[[ast.Module], None] | None = None
         """For the twin of a solution."""
+        self._unedited: UneditedFunctions | None = None
 
     def patch(self, text: str | None) -> None:
         """With None, it has its own text again."""
@@ -66,6 +68,8 @@ class Unit:
     @cached_property
     def _tree(self) -> ast.Module:
         tree = ast.parse(self.text, self.filename)
+        if self._unedited:
+            self._unedited.empty_them(self.text, tree)
         if self._recorder:
             self._recorder.write_into(tree, self.path)
         if self.write_hooks:
@@ -93,11 +97,11 @@ class Unit:
         flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if self.cells else 0
         nodes = self._writer.top_level(nodes) if self._writer else nodes
         code: CodeType = compile(ast.Module(nodes, []), self.filename, "exec", flags, dont_inherit=True)
-        return code
+        return self._unedited.filled(code) if self._unedited else code
 
     def warm_up(self, is_main: bool, importable: Collection[str]) -> None:
         """Compile and import once, before forking, what every check would otherwise do again."""
-        _ = self.statements
+        self._unedited = UneditedFunctions(self.text, self._tree, [code for _, code in self.statements])
         if is_main:
             _ = self.whole
         # A package takes longer to import than a call may, so it is looked for inside functions too.
