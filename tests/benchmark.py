@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import chain, cycle
 
 import psutil
+from benchmark_commands import commands
 from benchmark_course import course
 from support import GRADER, edit, files_in, results_in, variant, variants
 from timing import empty_the_cache, folder, seconds
@@ -132,6 +133,6 @@ def scale():
 
 if __name__ == "__main__":
     empty_the_cache()
-    parts = {part.__name__: part for part in (speed, scale, course)}
+    parts = {part.__name__: part for part in (speed, scale, commands, course)}
     for name in sys.argv[1:] or parts:
         parts[name]()

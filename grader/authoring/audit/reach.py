@@ -1,4 +1,4 @@
-"""Find the checks that run a line of the solution. One of them should have noticed the fault that survived there."""
+"""Find the checks that run a line of the solution. One of them should notice a fault that is planted there."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -50,6 +50,21 @@ def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> lis
         )
         for each in survivors
     ]
+
+
+def likeliest_checks(setup: Setup, language: str) -> dict[tuple[str, int], tuple[str, ...]]:
+    """By file and line, the properties that run it, the narrowest first. Coverage is quicker than a trace."""
+    submission = submission_of(reference_files(setup.assignment, language))
+    lines_of = {}
+    with closing(setup.grader()) as grader, grader.connected(submission, coverage="lines") as (runner, selection):
+        examiner = grader.examiner(runner, selection)
+        for check in (check for check in examiner.checks if check.kind == "property"):
+            runner.reached = set()
+            examiner.status_or_error(check)
+            lines_of[check.name] = {(file, abs(line)) for file, *pair in runner.reached for line in pair}
+    narrowest_first = sorted(lines_of, key=lambda name: len(lines_of[name]))
+    ran = set().union(*lines_of.values())
+    return {line: tuple(name for name in narrowest_first if line in lines_of[name]) for line in ran}
 
 
 def _idle_lines(assignment: Assignment, selection: Selection, ran: set[tuple[str, int]]) -> set[tuple[str, int]]:

@@ -12,7 +12,7 @@ from grader.assignment.variants import Variant, load_variants, reference_files, 
 from grader.authoring.audit.branches import branch_coverage
 from grader.authoring.audit.gaps import sort_out
 from grader.authoring.audit.mutants import Planted, plant
-from grader.authoring.audit.reach import with_checks
+from grader.authoring.audit.reach import likeliest_checks, with_checks
 from grader.authoring.audit.trials import Fate, MutantJob, grade_variant, try_mutant
 from grader.authoring.audit.waivers import Waiver, read_waivers, template_waivers
 from grader.checks.cases import out_of_date
@@ -135,10 +135,9 @@ class Auditor:
 
     def _try_mutants(self, chosen: list[Planted]) -> dict[Mutant, Fate]:
         setup = replace(self._setup, assignment=with_policy(self._assignment, repair=False))
-        found = {
-            t.planted.mutant: fate
-            for t, fate in self._each("Mutants", try_mutant, map(MutantJob, chosen), len(chosen), setup)
-        }
+        likeliest = {name: likeliest_checks(setup, name) for name in {each.mutant.language for each in chosen}}
+        jobs = [MutantJob(each, first=likeliest[each.mutant.language].get(each.statement, ())) for each in chosen]
+        found = {job.planted.mutant: fate for job, fate in self._each("Mutants", try_mutant, jobs, len(jobs), setup)}
         fates = {planted.mutant: found[planted.mutant] for planted in chosen}
         self._errors += [
             f"{fate.error} (on a mutant of {m.file}, line {m.line})" for m, fate in fates.items() if fate.error

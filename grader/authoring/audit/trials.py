@@ -21,6 +21,8 @@ class MutantJob:
     planted: Planted
     only: frozenset[str] = frozenset()
     """Try just these checks, and all of them."""
+    first: tuple[str, ...] = ()
+    """The checks that are likeliest to fail it, in order."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,9 @@ def try_mutant(grader: Grader, trial: MutantJob) -> Fate:
             if runner.connection.program.broken:
                 return Fate("not compiled")
             examiner = grader.examiner(runner, selection, stop_at_a_loop=True)
+            places = {name: place for place, name in enumerate(trial.first)}
             # A suite runs as a whole, so it goes first, and all its verdicts are read.
-            for check in sorted(examiner.checks, key=lambda check: not check.test):
+            for check in sorted(examiner.checks, key=lambda each: (not each.test, places.get(each.name, len(places)))):
                 is_wanted = check.name in trial.only if trial.only else check.test or not failed
                 if is_wanted and check.is_of_the_code:
                     status = examiner.status(check)
