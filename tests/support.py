@@ -150,13 +150,17 @@ def run(*arguments, command=GRADER, env=None, **options):
     )
 
 
-def derive(folder, files, examples="", *options):
-    """The assignment that `grader new` makes from these files."""
-    if examples:
-        options += ("--examples", write(folder, {"calls.txt": dedent(examples)}) / "calls.txt")
-    done = run("new", folder / "lab", "--from", write(folder / "solution", files), *options)
+def derived(folder, files, examples="", *options, beside=()):
+    """The assignment that `grader new` makes from these files, and what it prints. `beside` lies with the examples."""
+    write(folder, {"examples.txt": dedent(examples or ""), **dict(beside)})
+    options += ("--examples", "examples.txt") if examples else ()
+    done = run("new", "lab", "--from", write(folder / "solution", files), *options, cwd=folder)
     assert done.returncode == 0, done.stderr
-    return folder / "lab"
+    return folder / "lab", done.stdout
+
+
+def derive(folder, files, examples="", *options):
+    return derived(folder, files, examples, *options)[0]
 
 
 def java_behaviours(repros, files, folder):

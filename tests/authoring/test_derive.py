@@ -4,7 +4,7 @@ import json
 from textwrap import dedent
 
 import pytest
-from support import edit, files_in, grade, item, lost, refusal, run, write
+from support import derived, edit, files_in, grade, item, lost, refusal, run, write
 
 PYTHON = {
     "marks.py": '''
@@ -61,16 +61,11 @@ public class Meter {
 }
 
 
-def derived(folder, files, *options):
-    """The assignment, and what its author was told."""
-    done = run("new", folder / "lab", "--from", write(folder / "solution", files), *options)
-    assert done.returncode == 0, done.stderr
-    return folder / "lab", done.stdout
-
-
 @pytest.fixture(scope="module")
 def marks(tmp_path_factory):
-    return derived(tmp_path_factory.mktemp("marks"), PYTHON, "--hidden", "40", "--provided", "banner", "--points", "30")
+    return derived(
+        tmp_path_factory.mktemp("marks"), PYTHON, "", "--hidden", "40", "--provided", "banner", "--points", "30"
+    )
 
 
 def test_the_solution_earns_everything_and_the_template_nothing(marks):
@@ -127,7 +122,7 @@ def test_a_returned_object_of_a_provided_class_is_compared(tmp_path):
         "    def add(self, coin: Coin) -> None:\n        self._coins.append(coin)\n"
         "    def first(self) -> Coin:\n        return self._coins[0]\n",
     }
-    assignment, _ = derived(tmp_path, solution, "--provided", "coin.py")
+    assignment, _ = derived(tmp_path, solution, "", "--provided", "coin.py")
     assert lost(grade(solution, assignment)) == set()
     assert "first" in lost(grade(edit(solution, "_coins[0]", "_coins[-1]"), assignment))
 

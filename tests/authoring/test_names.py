@@ -1,16 +1,7 @@
 """`grader new --from` requires the names that the exercise is about, and no others."""
 
 import pytest
-from support import edit, grade, lost, refusal, run, write
-
-
-def derived(folder, files, examples="", *options):
-    write(folder, {"examples.txt": examples})
-    options += ("--examples", "examples.txt") if examples else ()
-    done = run("new", "lab", "--from", write(folder / "solution", files), *options, cwd=folder)
-    assert done.returncode == 0, done.stderr
-    return folder / "lab", done.stdout
-
+from support import derived, edit, grade, lost, refusal, write
 
 EVEN = {
     "python": {"lab.py": "def half(n: int):\n    assert n >= 0\n    assert n % 2 == 0\n    return n // 2\n"},

@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import edit, grade, lost, refusal, run, write
+from support import derived, edit, grade, lost, refusal, run, write
 
 from grader.author import runs_like
 from grader.authoring.draft.sample_runs import read_examples
@@ -36,15 +36,6 @@ public class Total {
     }
 }
 """
-
-
-def derived(folder, files, examples=None, *options):
-    write(folder / "solution", files)
-    if examples:
-        options += ("--examples", write(folder, {"runs.txt": examples}) / "runs.txt")
-    done = run("new", folder / "lab", "--from", folder / "solution", *options)
-    assert done.returncode == 0, done.stderr
-    return folder / "lab", done.stdout
 
 
 @pytest.mark.thorough

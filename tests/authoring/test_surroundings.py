@@ -7,7 +7,7 @@ import sys
 from random import Random
 
 import pytest
-from support import edit, grade, item, lab, lost, named, refusal, run, write
+from support import derived, edit, grade, item, lab, lost, named, refusal, run, write
 
 from grader.authoring.generation.contents import ContentsMaker
 from grader.authoring.generation.varying import Varier
@@ -77,14 +77,6 @@ public class Streams {
 """
 
 
-def derived(folder, files, examples="", beside=()):
-    write(folder, {"examples.txt": examples, **dict(beside)})
-    options = ("--examples", "examples.txt") if examples else ()
-    done = run("new", "lab", "--from", write(folder / "solution", files), *options, cwd=folder)
-    assert done.returncode == 0, done.stderr
-    return folder / "lab", done.stdout
-
-
 def first_failure(files, assignment, item_id):
     result = grade(files, assignment)
     assert lost(result) == {item_id}
@@ -95,7 +87,9 @@ def test_functions_that_read_and_write_files(tmp_path):
     files = {"lab.py": FILES}
     beside = {"heights.txt": "170\n152\n", "report.txt": "left over"}
     examples = 'stock_of("shop.csv", "tea")\nlog("log.txt", "hello")\nreport(["Ada"])\nhighest()\n'
-    folder, said = derived(tmp_path, files | beside, examples, {"shop.csv": "item,stock\nbun,7\ntea,12\njam,3\n"})
+    folder, said = derived(
+        tmp_path, files | beside, examples, beside={"shop.csv": "item,stock\nbun,7\ntea,12\njam,3\n"}
+    )
     assert "missing file, so highest must" in said
     assert "[there is no heights.txt]\nhighest()\n[it gives None]" in (folder / "template/README.md").read_text()
     assert not (folder / "report.txt").exists()
@@ -159,7 +153,7 @@ def test_a_program_that_asks_for_a_file_until_there_is_one(tmp_path):
         'import os\nwhile not os.path.exists(name := input("File: ")):\n    print("No such thing.")\n'
         "print(sum(map(int, open(name))))\n"
     )
-    folder, _ = derived(tmp_path, {"add.py": source}, "$ add\nsums.txt\n", {"sums.txt": "4\n15\n6\n"})
+    folder, _ = derived(tmp_path, {"add.py": source}, "$ add\nsums.txt\n", beside={"sums.txt": "4\n15\n6\n"})
     assert lost(grade(edit({"add.py": source}, "sum(map(int, open(name)))", "25"), folder))
     assert lost(grade(edit({"add.py": source}, "while not", "if not"), folder))
 

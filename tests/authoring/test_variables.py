@@ -5,7 +5,7 @@ from contextlib import closing
 from random import Random
 
 import pytest
-from support import item, lab, lost, named, refusal, run, write
+from support import derive, item, lab, lost, named, refusal, run, write
 
 from grader import api
 from grader.authoring.draft.assignment import DraftOptions, draft_assignment
@@ -35,9 +35,7 @@ def notebook(cells):
 
 
 def derived(folder, cells):
-    done = run("new", folder / "lab", "--from", write(folder / "solution", notebook(cells)))
-    assert done.returncode == 0, done.stderr
-    return folder / "lab"
+    return derive(folder, notebook(cells))
 
 
 def template_of(folder):

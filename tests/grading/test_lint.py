@@ -126,7 +126,8 @@ def test_a_script_that_only_guesses_is_not_written(tmp_path):
     folder = shutil.copytree(ROOT / "docs/examples/problem-set", tmp_path / "scripts")
     with (folder / "assignment.toml").open("a") as toml:
         toml.write('\n[[items]]\nid = "style"\ntitle = "Style"\npoints = 3\nextra_credit = true\nlint = true\n')
-    (folder / "assignment.toml").write_text("extra_credit = 3\n" + (folder / "assignment.toml").read_text())
+    head = 'extra_credit = 3\nlanguages = ["python"]\n'
+    (folder / "assignment.toml").write_text(head + (folder / "assignment.toml").read_text())
     right = files_in(folder, "python")
     assert style(right | {"tip.py": "input()\nprint(18.5)\n"}, folder).lint.written == 66
     assert style(right | {"tip.py": "print(float(input()) * 2)\n"}, folder).lint.written == 100

@@ -48,6 +48,10 @@ _ROLES = r"""
 ((call_expression function: (_) @_name) @wording (#match? @_name "printf|scanf|puts|perror|fopen"))
 ((call_expression function: (_) @_name) @ignored (#eq? @_name "assert"))
 [(preproc_include) (sizeof_expression)] @ignored
+; In other languages nobody writes the usual exit status, so a check that serves them all need not look at it.
+((function_definition declarator: (function_declarator declarator: (identifier) @_name)
+                      body: (compound_statement (return_statement) @ignored .))
+ (#eq? @_name "main") (#match? @ignored "^return\\s*0\\s*;"))
 ; Whether memory is freed, or a file closed, shows in no output.
 ((expression_statement) @ignored (#match? @ignored "^(free|fclose|fflush|delete)\\b"))
 """
