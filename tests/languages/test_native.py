@@ -251,3 +251,10 @@ def test_from_a_solution_to_a_handout_a_bundle_a_class_and_a_course(tmp_path):
     with served(write(tmp_path / "course", {"course.toml": settings, "roster.csv": "id,name\nbao,Bao\n"})) as server:
         server.post("bao", "/assignments/lab", code=wrong)
         wait_for(lambda: server.ask("Instructor", "/staff/grades?format=csv").text.count(f"{totals['bao']},") == 2)
+
+
+def test_a_sample_without_input_is_kept_though_the_solution_never_tests_its_read(tmp_path):
+    right = '#include <stdio.h>\nint main(void) {\n char word[40] = "";\n'
+    right += ' scanf("%39s", word);\n printf("<%s>\\n", word);\n}\n'
+    folder = derive(tmp_path, {"mark.c": right}, "$ ./mark\ntea\n$ ./mark\n", "--hidden", "0")
+    assert lost(grade({"mark.c": right.replace('= ""', '= "?"')}, folder)) == {"mark"}

@@ -14,8 +14,11 @@ void propgrade_at(int number) {
     propgrade_counters->visited[propgrade_counters->visits++ % MOST_VISITS] = number;
 }
 
-void propgrade_read(int has_read_all) {
-    if (!has_read_all && getenv("PROPGRADE_ASSERTIONS")) {
+/* No input at all is let through, since a run is made up without any only where the author's sample has none. */
+void propgrade_read(int read, int wanted) {
+    static int has_had_input;
+    has_had_input |= read != EOF;
+    if (read < wanted && has_had_input && getenv("PROPGRADE_ASSERTIONS")) {
         fputs("==propgrade==unread\n", stderr);
         _exit(1);
     }

@@ -11,7 +11,7 @@ from grader.model.submission import SourceFile
 from grader.sandbox.executables.counters import MOST_LINES
 from grader.sandbox.protocol.messages import Frame
 
-DECLARATIONS = "void propgrade_at(int), propgrade_read(int);"
+DECLARATIONS = "void propgrade_at(int), propgrade_read(int, int);"
 _BLOCKS = ("compound_statement", "case_statement", "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif")
 _NOT_STEPS = ("compound_statement", "case_statement", "labeled_statement")
 _TESTS_ITS_INPUT = re.compile(r"\b(feof|ferror)\b|\.(eof|fail|good)\b|[!(] *(std::)?cin *[)&|]")
@@ -65,9 +65,11 @@ def _as_a_precondition(statement: Node) -> list[Insertion]:
     read = statement.named_children[0]
     arguments = read.child_by_field_name("arguments")
     if arguments and (scanf := re.match(r"(?:std::)?(f?)scanf\b", text)):
-        test = f">= {arguments.named_child_count - 1 - len(scanf[1]) - text.count('%n')}"
-    elif re.match(r"(std::)?(fgets\b|cin *>>|getline *\( *(std::)?cin\b)", text):
-        test = "? 1 : 0"
+        test = f", {arguments.named_child_count - 1 - len(scanf[1]) - text.count('%n')}"
+    elif re.match(r"(std::)?(fgets\b|getline *\( *(std::)?cin\b)", text):
+        test = "? 1 : -1, 1"
+    elif re.match(r"(std::)?cin *>>", text):  # It does not tell how much it read.
+        test = "? 1 : 0, 1"
     else:
         return []
     return [(read.start_byte, "propgrade_read(("), (read.end_byte, f") {test})")]
