@@ -27,6 +27,7 @@ _WISHES = {
     "sanitizers": _SANITIZERS,
     "pattern": ["-ftrivial-auto-var-init=pattern"],
     "ticks": ["-fsanitize-coverage=trace-pc"],
+    "ticks everywhere": ["-fsanitize-coverage=trace-pc,no-prune"],  # Or clang leaves them out of some endless loops.
     "gold": ["-fuse-ld=gold"],  # It halves the time of a small build.
     "leaks": [*_SANITIZERS, "-Wl,--wrap=exit"],
 }
@@ -97,7 +98,7 @@ class Toolchain:
         version = self._run(["--version"], {}, []).output.partition("\n")[0].strip()
         granted = []
         for wish, flags in _WISHES.items():
-            words = [*flags, *(["-c"] if wish == "ticks" else []), "-x", self._kind, "trial.c", "-o", OUTPUT]
+            words = [*flags, *(["-c"] if "ticks" in wish else []), "-x", self._kind, "trial.c", "-o", OUTPUT]
             if self._run(words, {"trial.c": _TRIAL}, []).status == 0 and (wish != "leaks" or sys.platform == "linux"):
                 granted.append(wish)
         flags = ["-O1", "-w", "-fPIC", "-fno-builtin", "-U_FORTIFY_SOURCE", *["-DFINDS_LEAKS"] * ("leaks" in granted)]
