@@ -129,7 +129,7 @@ def override(
             for penalty in waive or ():
                 decisions.waive(graded, penalty)
             if extension:
-                decisions.extend(graded, extension, work.run.policy)
+                decisions.extend(graded.student.id, extension, work.run.policy)
             if comment:
                 decisions.give(graded, decisions.write_remark(WHOLE, comment, 0))
 

@@ -50,10 +50,15 @@ def attention(result: Result) -> dict[str, str]:
     problem = None if is_left or result.settled_by_hand else result.problem
     if cause := problem or next(iter(broken), None):
         found[NOTHING_GRADED] = cause.text.partition("\n")[0]
-    found[APPEALED] = _parts(appeal.item for appeal in result.appeals if not appeal.reply)
+    found[APPEALED] = _parts(open_appeals(result))
     found[REPAIRED] = " ".join(dict.fromkeys(repair.action for repair in result.repairs))
     found[CHOSE_A_FILE] = " ".join(note.text for note in result.notes if note.id == "chose-file")
     return {heading: found[heading] for heading in ATTENTION if found.get(heading) and heading not in result.seen}
+
+
+def open_appeals(result: Result) -> list[str]:
+    """The items about which the student has asked, and has had no reply."""
+    return [appeal.item for appeal in result.appeals if not appeal.reply]
 
 
 def _parts(items: Iterable[str]) -> str:

@@ -259,10 +259,7 @@ class Decisions:
         what = f"Replied to a question about {appeal.item or 'the whole submission'}"
         self._put(replace(appeal, reply=_checked(text)), what)
 
-    def extend(self, graded: Result, due: str, policy: Policy) -> None:
-        self.extend_for(graded.student.id, due, policy)
-
-    def extend_for(self, student: str, due: str, policy: Policy) -> None:
+    def extend(self, student: str, due: str, policy: Policy) -> None:
         """They need not have handed in. With no time, the extension is taken back."""
         if due := due.strip():
             if shortens(parse_time(due), policy):

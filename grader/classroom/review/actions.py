@@ -213,7 +213,7 @@ def strike(decisions: Decisions) -> None:
 @_decision
 def extend(decisions: Decisions) -> None:
     _unchanged(("Extension", _work().graded.student.id, ""))
-    decisions.extend(_work().graded, _field("due"), _state().run.policy)
+    decisions.extend(_work().graded.student.id, _field("due"), _state().run.policy)
 
 
 @_decision

@@ -22,7 +22,7 @@ from grader.grading.uploads.upload import read_entries
 from grader.model.classroom import Row
 from grader.model.errors import InputError
 from grader.report import html
-from grader.report.summary import ATTENTION, ONLY_TO_SEE
+from grader.report.summary import ATTENTION, ONLY_TO_SEE, open_appeals
 
 blueprint = Blueprint("pages", __name__, static_folder="static", static_url_path="/static")
 MOST_CHANGES = 200
@@ -145,7 +145,7 @@ def student(handle: str) -> str:
         offers=offers(marks, who, item),
         group=view.group(item, work.groups[item]) if item in work.groups else [],
         conflicts=conflicts_of(work.result, marks),
-        open_appeals=sheet.open_appeals(work.result),
+        open_appeals=open_appeals(work.result),
         stale=sheet.stale_items(work.result),
         awaits_a_regrade=awaits_a_regrade(work.graded, marks),
         extension=marks.get(Extension, who),

@@ -4,6 +4,7 @@ from grader.classroom.marks.facts import WHOLE
 from grader.classroom.review.state import StudentWork
 from grader.classroom.review.view import MarkerView
 from grader.model.result import ItemResult, Result
+from grader.report.summary import open_appeals
 
 
 def first_to_do(work: StudentWork) -> str:
@@ -14,11 +15,6 @@ def first_to_do(work: StudentWork) -> str:
     if result.problem:
         return WHOLE
     return next((item.id for item in result.items if _waits(item) and result.set_total is None), WHOLE)
-
-
-def open_appeals(result: Result) -> list[str]:
-    """The items about which the student has asked, and has had no reply."""
-    return [appeal.item for appeal in result.appeals if not appeal.reply]
 
 
 def _waits(item: ItemResult) -> bool:

@@ -71,9 +71,8 @@ class ReviewState:
         grades: object = stamp(self.folder.grades_token)
         if has_new_grades := grades != self._grades_stamp:
             run = self.folder.graded_run()
-            if (
-                run.stage == "grading" and self._marks_read is not None
-            ):  # In a course, the next run may have begun already.
+            # In a course, the next run may have begun already. What was read before then stands until it ends.
+            if run.stage == "grading" and self._marks_read is not None:
                 has_new_grades, grades = False, self._grades_stamp
             else:
                 self._graded, self.run, self._mask = self.folder.graded_class(run), run, None

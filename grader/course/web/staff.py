@@ -145,7 +145,7 @@ def new_link() -> ResponseReturnValue:
 @blueprint.post("/student/extension/<assignment>")
 def extend(assignment: str) -> ResponseReturnValue:
     offering, student, due = offering_called(assignment), _student(), request.form.get("due", "")
-    running().decide(offering, visitor().name, lambda decisions: decisions.extend_for(student, due, offering.policy))
+    running().decide(offering, visitor().name, lambda decisions: decisions.extend(student, due, offering.policy))
     return _back_to_the_student(f"assignment-{offering.id}")
 
 
