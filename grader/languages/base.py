@@ -155,6 +155,8 @@ class Program(Struct):
     """Each fresh state needs a new process."""
     reloads: bool = False
     """A process can load it anew, which is far quicker than a fresh state and good enough to screen an edit."""
+    keeps_patches: bool = False
+    """Its worker takes an empty entry of a patch to be as in the last one."""
     time_factor: float = 1
     tick_rate: TickRate = TickRate(0, 1)
     """The default is for code that has no ticks, which only time can stop."""

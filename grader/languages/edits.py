@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Rank = Literal["first", "usual", "last"]
 Purpose = Literal["the audit", "choosing cases"]
 """All that is planted for the audit is planted to choose cases too."""
+UNSET_ARRAY = "unset array"
+"""The kind of fix that is believed first. Any other may only be making use of what the array happens to hold."""
 Replacement = str | Callable[[str], Iterable[str]]
 
 

@@ -70,6 +70,7 @@ class ExecutableLanguage(Language):
             notes=list(dict.fromkeys(note for build in builds.values() for note in build.notes)),
             time_factor=max((each.overhead for each in executables.values()), default=1),
             tick_rate=self.tick_rate,
+            keeps_patches=True,
             compiled_from=builds,
         )
 

@@ -53,8 +53,8 @@ _ALL = (
     ),
     Mistake(
         "string-without-end",
-        "A string needs room for its end",
-        "A string ends with '\\0', so it needs one char more than its length.",
+        "A string needs its end",
+        "A string ends with '\\0'. That takes one char more than its length, and an array that was never set has none.",
     ),
     Mistake(
         "bad-pointer", "A pointer points nowhere", "Make it point to something before you use it, or test it first."

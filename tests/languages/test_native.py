@@ -152,6 +152,13 @@ def test_the_faulty_line_is_found_by_a_small_fix(echo):
     assert (failure.location.line, failure.sure) == (LINE, True)
 
 
+def test_an_unset_array_is_mended_where_it_is_declared_and_not_by_using_what_it_holds(echo):
+    statements = "char text[4];\nfor (int i = 0; text[i] != '\\0'; i++) n++;"
+    result = grade(program(statements), echo, fixes=None)
+    assert "read past the end of text, looking for the '\\0'" in result.items[0].failures[0].message
+    assert [fix.new.strip() for fix in result.fixes] == ["char text[4] = {0};"]
+
+
 def test_several_files_are_built_and_never_by_a_makefile(echo, tmp_path):
     files = program("n = same(n);", before='#include "lib/Same.h"') | {
         "lib/same.h": "int same(int n);\n",

@@ -12,7 +12,8 @@ import pytest
 from support import ROOT, wait_for
 
 from grader.model.spec import Limits
-from grader.sandbox.executables.launch import as_patch, supervisor_for
+from grader.sandbox.executables.launch import supervisor_for
+from grader.sandbox.executables.patches import as_patch
 from grader.sandbox.executables.settings import Executable
 from grader.sandbox.executables.terminal import Terminal
 from grader.sandbox.launcher import Launcher

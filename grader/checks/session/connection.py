@@ -152,6 +152,8 @@ class Connection:
             request.twin = replace(self.twin, chance=0) if chance and chance.seed is not None else self.twin
         if self._following:
             request.patch, request.tracing = self._following.patch, self._following.tracing
+            if self.program.keeps_patches:
+                request.patch = self.worker.without_repeats(request.patch)
             if chance is None or chance.seed is None:  # What a report says must not vary.
                 request.chance = messages.Chance(0, chance.script if chance else {})
         if isinstance(answer := self.worker.ask(encode(request), _READY, seconds), messages.Accident):

@@ -28,6 +28,7 @@ class RemoteWorker:
         self._process: Process | None = None
         self._metered = 0.0
         self._first_cpu: float | None = None
+        self._last_patch: dict[str, str] = {}
         self.is_in_a_state = False
         self.history = 0
         """A hash of all that has been asked in this state."""
@@ -44,6 +45,11 @@ class RemoteWorker:
         self._process.empty_folder()
         self._metered, self._first_cpu = time.monotonic(), None
         self.is_in_a_state, self.history = True, 0
+
+    def without_repeats(self, patch: dict[str, str]) -> dict[str, str]:
+        """The patch that is about to be sent, with each entry empty that this process has had in the last."""
+        last, self._last_patch = self._last_patch, patch
+        return {name: "" if last.get(name) == code else code for name, code in patch.items()}
 
     def ask(self, request: bytes | None, decoder: "Decoder[Any]", seconds: float, metered: bool = True) -> Any:
         """The next message. With no request, only listen. If `metered`, the time also counts towards the state's."""
@@ -82,7 +88,7 @@ class RemoteWorker:
         if self._process:
             self._language.launcher.look_for_room()
             self._process.stop()
-        self._process, self.is_in_a_state = None, False
+        self._process, self._last_patch, self.is_in_a_state = None, {}, False
 
     def _meter(self, process: Process) -> None:
         """Many calls, each within its limit, must not add up to no end."""

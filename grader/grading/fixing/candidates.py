@@ -15,7 +15,7 @@ from grader.grading.explain.evidence import Evidence, Line
 from grader.grading.fixing.aligned import aligned_edits, shape_of
 from grader.grading.fixing.borrowed import Borrower, is_a_paste
 from grader.grading.fixing.line import SuspectLine, distance_of
-from grader.languages.edits import Edit, Grammar
+from grader.languages.edits import UNSET_ARRAY, Edit, Grammar
 from grader.languages.trees import Body, SourceTree
 from grader.model.interface import loose
 from grader.model.submission import SourceFile
@@ -102,6 +102,8 @@ class Proposer:
 
     def _size(self, line: SuspectLine, edit: Edit) -> float:
         """A line that the solution has too is less likely to be wrong, and more likely to be what was meant."""
+        if edit.kind == UNSET_ARRAY:
+            return -LARGEST_DISTANCE
         shapes, variables = self._shapes(line.tree, line.body), line.body.variables
         old, new = ([shape_of(text, variables) in shapes for text in texts] for texts in (edit.old, edit.new))
         distance = max(len(edit.old), 1) if edit.kind == "borrowed line" else min(distance_of(edit), LARGEST_DISTANCE)

@@ -1,6 +1,6 @@
 """Build one program in each of the ways that it is needed: to be graded, to be watched, and with edits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from grader.languages import language_title
 from grader.languages.executable import BuildFailed
@@ -51,12 +51,25 @@ class Builder:
         self.warnings = list(dict.fromkeys(self.sources.messages(done.output)))
         return self._executable(GRADED, done)
 
-    def edited(self, changed: Mapping[str, str]) -> tuple[Executable | None, list[Message]]:
-        """With those texts for some files, by their paths; or else with its errors."""
-        files = self.sources.texts(changed) | {"switch.h": "int propgrade_choice(void);"}
-        done = self.tools.link(files, self.sources.units, [*self._flags, "-w", "-s", "-include", "switch.h"])
+    def edited(
+        self, changed: Mapping[str, str], unknown: Iterable[str] = ()
+    ) -> tuple[Executable | None, list[Message]]:
+        """With those texts for some files, by their paths; or else with its errors.
+
+        gcc reports an undeclared name only once in a function. It reports every use of the names that are `unknown`.
+        """
+        refused = "".join(f"extern struct unknown {name} __attribute__((unavailable));" for name in sorted(unknown))
+        files = self.sources.texts(changed) | {"switch.h": f"int propgrade_choice(void); {refused}"}
+        # An error must lie in the edit, and not in a macro that the edit uses. clang always puts it there.
+        at_the_use = [] if "clang" in self.tools.abilities.version else ["-ftrack-macro-expansion=0"]
+        done = self.tools.link(
+            files, self.sources.units, [*self._flags, *at_the_use, "-w", "-s", "-include", "switch.h"]
+        )
+        if OUTPUT in done.files:
+            return self._executable(OTHER, done), []
         errors = [each for each in self.sources.messages(done.output) if each.is_error]
-        return self._executable(OTHER, done) if OUTPUT in done.files else None, errors
+        of_linking = None if errors else self.sources.first_error(done.output)
+        return None, [of_linking._replace(line=0)] if of_linking else errors
 
     def watched(self, starts_at_zero: bool = False) -> Executable | None:
         """It notes its lines and comparisons, and heeds a twin. With `starts_at_zero`, no memory is ever unset."""

@@ -15,7 +15,7 @@ from grader.languages.native.grammar import GRAMMARS
 from grader.languages.native.outline import NOT_WRITTEN
 from grader.languages.native.patches import Builders, patch, patches
 from grader.model.submission import SourceFile
-from grader.sandbox.executables.launch import as_patch
+from grader.sandbox.executables.patches import as_patch
 from grader.sandbox.executables.settings import Executable
 
 _STUB = f"""\

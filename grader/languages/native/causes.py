@@ -102,9 +102,15 @@ def _known_index(scene: Scene) -> Cause | None:
 
 
 def _string_without_room(scene: Scene, name: str, index: int, size: int) -> Cause | None:
+    if index == size and re.search(r"[!=]= *'\\0'", scene.code):
+        return _no_end_in(name or "an array")
     if index == size and re.search(r"= *'\\0'", scene.code):
         return "string-without-end", f"{name or 'the string'} has room for {size} chars, and none is left for its '\\0'"
     return None
+
+
+def _no_end_in(array: str) -> Cause:
+    return "string-without-end", f"it read past the end of {array}, looking for the '\\0' that ends a string"
 
 
 def _block(scene: Scene) -> tuple[str, int, int] | None:
@@ -133,7 +139,7 @@ def _past_the_end(scene: Scene) -> Cause | None:
     call = re.search(_STRING_CALL, scene.code) if in_the_library else None
     if call and offset >= 0 and ("scanf" not in call[1] or re.search(r"%\d*[s[]", scene.code)):
         if verb == "read":
-            return "string-without-end", f"it read past the end of {whose}, looking for the '\\0' that ends a string"
+            return _no_end_in(whose)
         room = f", which has room for only {size}" if block else ", which is too small"
         return "string-without-end", f"{call[1]} wrote {width} chars, counting the '\\0', into {whose}{room}"
     is_one_item = (call or not in_the_library) and not (size % width or offset % width)

@@ -3,7 +3,7 @@
 import tree_sitter_c
 import tree_sitter_cpp
 
-from grader.languages.edits import COMMON_RULES, Grammar, both, confused, fix, mistake, mutant
+from grader.languages.edits import COMMON_RULES, UNSET_ARRAY, Grammar, both, confused, fix, mistake, mutant
 from grader.languages.trees import Syntax
 
 _ROLES = r"""
@@ -87,6 +87,7 @@ _RULES = (
     confused("call", "toupper tolower"),
     confused("conversion", "int double"),
     fix("starting value", "line", r"(?<=[\w,] )(\w+)(?=(?:, *\w[^;(]*)?;$)", r"\1 = 0", r"\1 = 1", rank="first"),
+    fix(UNSET_ARRAY, "line", r"(?<=[\w,] )(\w+(?:\[\w+\])+)(?=(?:, *\w[^;(]*)?;$)", r"\1 = {0}", rank="first"),
     fix("missing ampersand", "line", rf"(?<=,) *({_OPERAND})(?=[^\"]*\))", r" &\1"),
     fix("identity for equality", "line", rf'({_OPERAND}) *([=!]=) *("[^"]*")', r"strcmp(\1, \3) \2 0"),
     fix("condition", "condition", ".+", r"!(\g<0>)"),

@@ -1,7 +1,6 @@
 """Build a program with edits: one set of them, or many behind a switch."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -13,11 +12,12 @@ from grader.languages.native.grammar import SYNTAXES
 from grader.languages.switch import Copy, copy_for, switched
 from grader.languages.trees import SourceTree
 from grader.model.submission import SourceFile
-from grader.sandbox.executables.launch import as_patch
+from grader.sandbox.executables.patches import as_patch
 from grader.sandbox.executables.settings import Executable
 
 MOST_COPIED = 60_000
 """Characters, for one compile."""
+_UNKNOWN = re.compile(r"'?(\w+)'? (?:undeclared|was not declared|is used, but no file defines it)")
 Builders = dict[str, Builder]
 """By the name of each program."""
 
@@ -71,31 +71,25 @@ def _edited(builder: Builder, edits: Sequence[Edit]) -> dict[str, str]:
 
 def _built(builder: Builder, base: dict[str, str], copies: dict[int, tuple[str, Copy]]) -> dict[int, Executable]:
     """By the number of each copy that compiles. An error that lies in no copy is found by halving."""
+    unknown: set[str] = set()
     while copies and (len(copies) == 1 or sum(len(copy.text) for _, copy in copies.values()) <= MOST_COPIED):
         texts, lines = dict(base), {}
         for path in {path for path, _ in copies.values()}:
             own = {number: copy for number, (home, copy) in copies.items() if home == path}
             texts[path], lines[path] = _switched(base[path], own)
-        executable, errors = builder.edited(texts)
+        executable, errors = builder.edited(texts, unknown)
         if executable:
             return dict.fromkeys(copies, executable)
         faulty = {n for each in errors for n, span in lines.get(each.file.path, {}).items() if each.line in span}
-        # gcc reports an unknown name only at its first use in a function, and many edits may bring the same one.
-        unknown = {found[1] for each in errors if (found := re.match(r"'(\w+)' (?:undeclared|was not)", each.text))}
-        faulty |= {n for n, (path, copy) in copies.items() if _brings(copy, base[path], unknown)}
-        if not faulty:
+        names = {found[1] for each in errors if (found := _UNKNOWN.match(each.text))}
+        if not faulty and names <= unknown:
             break
+        unknown |= names
         copies = {number: each for number, each in copies.items() if number not in faulty}
     if len(copies) < 2:
         return {}
     pairs, half = list(copies.items()), len(copies) // 2
     return _built(builder, base, dict(pairs[:half])) | _built(builder, base, dict(pairs[half:]))
-
-
-def _brings(copy: Copy, text: str, names: set[str]) -> bool:
-    """Whether the edit adds a use of one of the names to that text."""
-    own, before = (Counter(re.findall(r"\w+", each)) for each in (copy.text, text[copy.body.opening : copy.body.end]))
-    return any(own[name] > before[name] for name in names)
 
 
 def _switched(text: str, copies: dict[int, Copy]) -> tuple[str, dict[int, range]]:

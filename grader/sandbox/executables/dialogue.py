@@ -3,17 +3,18 @@
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from itertools import groupby
 
 from grader.sandbox.executables.meter import Meter
 from grader.sandbox.executables.starting import Started
 from grader.sandbox.executables.terminal import Terminal
-from grader.sandbox.executables.watching import Watcher
+from grader.sandbox.executables.watching import LONGEST_GAP_SECONDS, Watcher
 from grader.sandbox.protocol.messages import Accident, Events, Line, Output, Recorded, Scripted, Stream
 
 UNASKED_LINES = 20
-"""So many are passed on as they come. If the program then loops in silence, the judge has at least seen those."""
+"""So many are passed on before the end. If the program then loops in silence, the judge has at least seen those."""
 _BAD_MEMORY = "it used memory that is not its own"
 _BAD_ARITHMETIC = "it divided by zero, or made another arithmetic error"
 _ABORTED = "it was aborted, as by a failed assertion"
@@ -62,10 +63,10 @@ class RunningProgram:
 
     def _follow(self, watcher: Watcher, meter: Meter, answer: Callable[[], Line], output_limit: int) -> Events | None:
         """None once the program has ended, unless it printed too much."""
-        terminal = self._terminal
+        terminal, started = self._terminal, time.monotonic()
         for wants_to_read in watcher.moments(self._process.pid, terminal):
             has_ended = self._has_ended()
-            has_new_line = self._collect(output_limit, watcher.holds_up_errors, meter)
+            self._collect(output_limit, watcher.holds_up_errors, meter)
             is_a_flood = self._size > output_limit or meter.has_printed_too_much
             if is_a_flood and (has_ended or wants_to_read or not meter.exhaust()):
                 meter.exhaust()
@@ -78,7 +79,7 @@ class RunningProgram:
                 line = answer().text
                 meter.refill()
                 terminal.type(line)
-            elif has_new_line and not is_a_flood and self._unasked < UNASKED_LINES:
+            elif not is_a_flood and time.monotonic() - started > LONGEST_GAP_SECONDS:  # Most runs are over by then.
                 self._pass_on_lines()
             if wants_to_read:
                 terminal.go_on_typing()
@@ -93,8 +94,8 @@ class RunningProgram:
             self._peak_memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return bool(pid)
 
-    def _collect(self, limit: int, errors_are_older: bool, meter: Meter) -> bool:
-        """Take in what the program has written, and say whether that ends a line."""
+    def _collect(self, limit: int, errors_are_older: bool, meter: Meter) -> None:
+        """Take in what the program has written."""
         terminal, room = self._terminal, max(limit - self._size, 0)
         # If each write to standard error is held up until all before it is collected, one that is found here came
         # before any output that is found with it. That holds only if standard error is read last.
@@ -107,9 +108,10 @@ class RunningProgram:
                 self._unsent.append((stream, data[: max(limit - self._size, 0)]))
                 self._size += len(data)
                 meter.note_output(data)
-        return any(b"\n" in data for _, data in found)
 
     def _pass_on_lines(self) -> None:
+        if self._unasked >= UNASKED_LINES or not any(b"\n" in data for _, data in self._unsent):
+            return
         lines = [(stream, line) for stream, data in self._unsent for line in data.splitlines(keepends=True)]
         ends = [number for number, (_, line) in enumerate(lines, 1) if line.endswith(b"\n")]
         ends = ends[: UNASKED_LINES - self._unasked]

@@ -3,8 +3,6 @@
 import os
 from collections.abc import Mapping
 
-import msgspec
-
 from grader.model.spec import Limits
 from grader.sandbox.executables.settings import Executable, SupervisorSettings
 from grader.sandbox.launcher import DEVICES, SYSTEM_LIBRARIES, Launch, python_command, python_library
@@ -29,8 +27,3 @@ def supervisor_for(executables: Mapping[str, Executable], limits: Limits) -> tup
         supervised_memory=memory,
     )
     return launch, SupervisorSettings(dict(executables), [*readable, *SYSTEM_LIBRARIES, *DEVICES], memory, file_size)
-
-
-def as_patch(executables: Mapping[str, Executable]) -> dict[str, str]:
-    """For `Fresh.patch`: other builds of some programs, which stand in for the loaded ones in one state."""
-    return {name: msgspec.json.encode(executable).decode() for name, executable in executables.items()}

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from grader.sandbox.confine import listen_to
 from grader.sandbox.executables.terminal import Terminal
-from grader.sandbox.executables.watching import Watcher
+from grader.sandbox.executables.watching import LONGEST_GAP_SECONDS, Watcher
 from grader.sandbox.syscalls import AS_A_SIBLING, call_number, pausing_filter
 
 _READS, _WRITES, _SLEEPS = ("read", "readv"), ("write", "writev"), ("nanosleep", "clock_nanosleep")
@@ -96,8 +96,8 @@ class CallWatcher(Watcher):
                     self._answer(call, is_skipped=call.kind in self._sleeps and call.thread == pid)
 
     def _next_call(self, streams: list[int]) -> _Call | None:
-        """None if something else happens first: output, the end of a child, or the original's offer."""
-        ready = select.select([self._listener, self._signals, *streams], [], [])[0]
+        """None if something else happens first: output, the end of a child, the original's offer, or a pause."""
+        ready = select.select([self._listener, self._signals, *streams], [], [], LONGEST_GAP_SECONDS)[0]
         if self._signals in ready:
             os.read(self._signals, 64)
         if self._listener in ready:

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -12,6 +11,7 @@ from grader.sandbox.channel import Channel, end_the_family
 from grader.sandbox.executables.counters import Counters
 from grader.sandbox.executables.dialogue import RunningProgram
 from grader.sandbox.executables.meter import Meter
+from grader.sandbox.executables.patches import PatchReader
 from grader.sandbox.executables.settings import Executable, SupervisorSettings
 from grader.sandbox.executables.starting import Confine, Starter
 from grader.sandbox.executables.watching import IdleWatcher, Watcher
@@ -41,13 +41,12 @@ class Supervisor:
             if not os.access(path := starter.install(executable)[0], os.X_OK):
                 sys.exit(f"{path} cannot be run. If its disk forbids programs, set TMPDIR to a folder on another.")
         self._channel.send(messages.Loaded())
-        executables = self.settings.executables
+        executables, patches = self.settings.executables, PatchReader()
         while True:
             match self._channel.receive():
                 case messages.Fresh() as fresh:
                     twins = self.settings.twins if fresh.twin and fresh.twin.unset else {}
-                    patched = {name: _decoded(text) for name, text in (fresh.patch or {}).items()}
-                    executables = self.settings.executables | twins | patched
+                    executables = self.settings.executables | twins | patches.executables_in(fresh.patch or {})
                     self._meter = Meter(self._counters, fresh, self._load.coverage == "route")
                     self._folder.stock()
                     self._channel.send(messages.Ready())
@@ -78,12 +77,6 @@ class Supervisor:
             if isinstance(request, messages.End):
                 self._channel.send(self._meter.ended(spent=True))
         return request
-
-
-@lru_cache(maxsize=1)
-def _decoded(patch: str) -> Executable:
-    """Each run of a check brings the same patch."""
-    return msgspec.json.decode(patch, type=Executable)
 
 
 def serve_by_forking(forbid_processes: Callable[[], None]) -> None:

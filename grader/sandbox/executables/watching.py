@@ -12,6 +12,8 @@ import psutil
 from grader.sandbox.executables.terminal import Terminal
 from grader.sandbox.process import STATUS_TELLS_WAITING
 
+LONGEST_GAP_SECONDS = 0.03
+"""Between two of a watcher's moments."""
 PAUSE_SECONDS = 0.002
 IDLE_SECONDS = PAUSE_SECONDS if STATUS_TELLS_WAITING else 0.04
 """Without a status to go by, it must outlast the steps in which the system counts processor time."""
