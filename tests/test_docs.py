@@ -1,4 +1,4 @@
-"""Follow each page as a reader would: run its `sh` blocks, and apply the blocks that name a file."""
+"""Follow each page as a reader would: run its `sh` blocks, apply those that name a file, and find what is `shown`."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from support import ROOT, run, variant, write, write_zip
 DOCS = ROOT / "docs"
 MANUAL = sorted(page for page in DOCS.rglob("*.md") if DOCS / "examples" not in page.parents)
 PAGES = [ROOT / "README.md", *MANUAL]
-BLOCK = re.compile(r"^```(sh\b|\w+ (?=file=|run))(.*)\n((?s:.*?))^```", re.MULTILINE)
+BLOCK = re.compile(r"^```(sh\b|\w+ (?=file=|run|shown))(.*)\n((?s:.*?))^```", re.MULTILINE)
 EXPORT = "Student,ID,Section,Lab 3 (77)\nPoints Possible,,,20\nAda,40117,A,\nBao,40152,A,\n"
 SHOP = "def shipping(total):\n    return 0 if total >= 50 else 5\n"
 
@@ -47,7 +47,11 @@ def test_the_commands_of_a_page_work_with_the_installed_package(page, installed,
     write_zip(tmp_path / "lab1.zip", {"ada_40117_1_shop.py": SHOP, "bao_40152_2_shop.py": SHOP.replace(">=", ">")})
     write(tmp_path, {"export.csv": EXPORT})
     env = {"PATH": f"{installed}{os.pathsep}{os.environ['PATH']}"}
+    printed = ""
     for kind, details, text in BLOCK.findall(page.read_text()):
+        if details == "shown":
+            assert [line for line in text.splitlines() if line not in printed.splitlines()] == [], printed
+            continue
         if details.startswith("file="):
             apply(tmp_path / details.removeprefix("file="), kind.strip(), text)
             continue
@@ -61,6 +65,7 @@ def test_the_commands_of_a_page_work_with_the_installed_package(page, installed,
         )
         assert done.returncode == int("exit=1" in details), text + done.stdout + done.stderr
         assert "Traceback" not in done.stderr
+        printed = done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

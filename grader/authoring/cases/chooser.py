@@ -11,10 +11,10 @@ from grader.authoring.audit.mutants import Planted, plant
 from grader.authoring.audit.survivors import inquire
 from grader.authoring.audit.waivers import read_waivers
 from grader.authoring.cases.catching import CASES_FOR_A_RARE_FAULT, OBVIOUS, PooledCase, catch_all
+from grader.authoring.cases.followers import answers_as, follows
 from grader.authoring.cases.preview import screens
 from grader.authoring.cases.spreading import filled_up, is_held_back
 from grader.authoring.generation.guessing import for_the_author
-from grader.authoring.generation.runs import pattern_of
 from grader.authoring.search.candidates import Candidate, size_of
 from grader.authoring.search.challenger import Challenger
 from grader.authoring.search.footprints import NO_FOOTPRINT
@@ -87,7 +87,7 @@ class Chooser:
     def _grown(
         self, gatherer: Gatherer, growing: list[Check], kept: dict[str, list[Case]], cases: dict[str, list[Case]]
     ) -> dict[str, list[Tried]]:
-        followers = {check.name: check.more_of for check in growing if check.more_of and _follows(check, growing)}
+        followers = {check.name: check.more_of for check in growing if check.more_of and follows(check, growing)}
         leaders = [check for check in growing if check.name not in followers]
         pools = self._pools(gatherer, leaders, {name: own for name, own in kept.items() if name not in followers})
         others = {name: own for name, own in cases.items() if name not in kept}
@@ -105,6 +105,9 @@ class Chooser:
             chosen = self._chosen(
                 gatherer, self._checks[name], pools[leader.name], [*map(compact, kept[name]), *rare], leader
             )
+            if not kept[name] and answers_as(self._checks[name], leader):
+                answered[name] = [each.tried for each in chosen]
+                continue
             more[name] = sorted(
                 {compact(each): each for each in (*kept[name], *(c.inputs for c in chosen))}.values(), key=size_of
             )
@@ -229,18 +232,3 @@ def _pooled(each: Candidate) -> PooledCase:
 
 def _subject_of(check: Check) -> str:
     return check.about.key if check.about else (check.more_of or check).name
-
-
-def _follows(check: Check, growing: Sequence[Check]) -> bool:
-    """Whether it draws just as the check that it is `more_of`, so that one search serves both."""
-
-    def drawing(each: Check) -> object:
-        patterns = [pattern_of(strategy) or id(strategy) for strategy in each.strategies.values()]
-        return each.parameters, repr(each.about), patterns, each.surroundings
-
-    return (
-        check.more_of is not None
-        and check.more_of in growing
-        and not check.examples
-        and drawing(check) == drawing(check.more_of)
-    )

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from grader.assignment.cases import TYPED, Ran, files_of_case
+from grader.assignment.cases import TYPED, Ran, SavedAnswer, files_of_case
 from grader.authoring.solution.answering import Tried
 from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
@@ -22,6 +22,7 @@ from grader.model.overview import ShownCase
 from grader.model.values import Ref, Thrown
 from grader.model.wording import cut
 from grader.report.text import transcript_line
+from grader.sandbox.protocol.codec import Decoder
 
 MOST_SCREENS = 8
 LONGEST_ANSWER = 80
@@ -48,10 +49,21 @@ def shown(tried: Tried, runner: Runner) -> ShownCase | None:
         changed = ", ".join(writer.show(form) for form in answer.arguments if isinstance(form, list))
         return ShownCase(ran, f"leaves {cut(changed, LONGEST_ANSWER)}" if changed else "is accepted")
     if isinstance(last.result, Ref) and not last.result.classes and kind_of(last.result) == "iterable":
-        return ShownCase(ran, "gives an iterator")  # Its class is the library's affair.
+        items = _items(last, answer, runner)  # Its class is the library's affair.
+        over = "" if items is None else f" over {cut(writer.show(items), LONGEST_ANSWER)}"
+        return ShownCase(ran, f"gives an iterator{over}")
     if writer.is_statement(last) or last.action == "new":
         return ShownCase(ran, "is accepted")
     return ShownCase(ran, f"gives {cut(writer.show(last.result), LONGEST_ANSWER)}")
+
+
+def _items(call: Call, answer: SavedAnswer, runner: Runner) -> list[Any] | None:
+    """Of the iterator that the call gave, if they are plain values and come to an end."""
+    own = (each for each in (answer, *answer.then) if call.member and each.to == call.member.key and each.objects)
+    state = next((each.objects[0] for each in own), None)
+    if state is None or state.items is None or state.items.objects or state.goes_on:
+        return None
+    return list(Decoder(runner.plan.checks_file.value_classes, frozenset()).decode_saved(state.items.gave))
 
 
 def _shown_run(tried: Tried, spelling: Spelling) -> ShownCase:
@@ -87,9 +99,12 @@ def _failure(failure: Failed) -> str:
 def _up_to_an_answer(tried: Tried) -> list[Call]:
     """The check's own calls, and if the last of them gives nothing, the first query after it."""
     own = [index for index, call in enumerate(tried.calls) if not call.quiet and call.member] or [0]
-    says_nothing = tried.calls[own[-1]].result is None or tried.calls[own[-1]].action == "new"
+    if tried.answers[-1].walk:  # Two more iterators were made for that.
+        own = own[:-2] or own
+    call = tried.calls[own[-1]]
+    says_nothing = call.action == "new" or (call.result is None and (call.gives.pythonic or call.gives.kind == "none"))
     last = own[-1] + 1 if says_nothing and tried.answers[-1].then else own[-1]
-    return tried.calls[: last + 1]
+    return [each for each in tried.calls[:last] if each.action != "next"] + tried.calls[last : last + 1]
 
 
 def screens(check: Check, answered: Sequence[Tried]) -> list[str]:

@@ -1,4 +1,4 @@
-"""`marks.jsonl`: a heading, then one change on each line. docs/reference/marking.md describes it."""
+"""`marks.jsonl`: a heading, then one change on each line. docs/reference/formats.md describes it."""
 
 import codecs
 import os
