@@ -24,7 +24,7 @@ from grader.model.authoring import Rehearsal, Update
 from grader.model.errors import GraderError, InputError
 from grader.model.spec import Assignment
 from grader.model.storage import refuse_a_used_folder, write_folder
-from grader.report.terminal import Progress
+from grader.report.progress import Progress
 from grader.sandbox.launcher import Launcher
 
 _MENDS = {

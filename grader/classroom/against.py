@@ -22,7 +22,7 @@ from grader.model.classroom import Strengthening
 from grader.model.errors import InputError
 from grader.model.result import Result
 from grader.model.submission import Submission
-from grader.report.terminal import Progress
+from grader.report.progress import Progress
 from grader.sandbox.protocol.codec import compact
 
 MOST_IN_A_JOB = 8

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.classroom.folder import ClassFolder, ClassRun
-from grader.classroom.marks.decisions import Decisions
+from grader.classroom.marks.decisions import Decisions, change_of
 from grader.classroom.marks.file import MarksFile
 from grader.classroom.publish import Publisher
 from grader.classroom.regrade import follow_choices
@@ -36,12 +36,7 @@ class GradedClass:
 
     def decide(self, by: str, action: Callable[[Decisions], object]) -> None:
         """Save what the action decides, as one change."""
-        file = self.publisher.marks_file
-        with file.editing() as marks:
-            decisions = Decisions(marks, by)
-            action(decisions)
-            if change := decisions.change():
-                file.save(change)
+        self.publisher.marks_file.change(change_of(action, by))
 
     def follow_choices(self) -> str:
         """Regrade those whose choice of files has changed. Returns why that could not be done, if so."""

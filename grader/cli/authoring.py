@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from grader.cli import options
+from grader.model.errors import InputError
 
 if TYPE_CHECKING:
     from grader.classroom.downloads.download import Download
@@ -31,7 +32,7 @@ def cases(
     from grader.authoring.cases.update import CasesOptions, update_cases
     from grader.grading.preflight import refuse_unusable_types
     from grader.report.authoring import show_rehearsal, show_suite, show_update
-    from grader.report.terminal import progress
+    from grader.report.progress import progress
 
     loaded = load_assignment(assignment)
     refuse_unusable_types(loaded)
@@ -43,18 +44,21 @@ def cases(
     if loaded.has_suite:
         from grader.authoring.cases.suite import update_suite
 
-        saved, notes = update_suite(loaded, portable, everything)
+        with progress("Listing the tests"):
+            saved, notes = update_suite(loaded, portable, everything)
         show_suite(sum(map(len, saved.tests.values())), notes, loaded.folder)
     if (loaded.folder / "checks.py").is_file():
         request = CasesOptions(seed, everything, portable, in_full=bool(html))
-        update = update_cases(load_assignment(assignment), request, progress)
+        with progress("Choosing cases"):
+            update = update_cases(load_assignment(assignment), request, progress)
         show_update(update, loaded.folder)
         if html:
             from grader.report.overview import overview_page
 
             options.write_output(html, overview_page(loaded.title, update, assignment))
             print(f"Wrote {html}. It shows hidden cases, so it is for staff only.")
-    rehearsal = rehearse(load_assignment(assignment), portable)
+    with progress("Trying the solution"):
+        rehearsal = rehearse(load_assignment(assignment), portable)
     show_rehearsal(rehearsal)
     if download and not rehearsal.failing:
         from grader.classroom.against import strengthen
@@ -63,7 +67,8 @@ def cases(
         from grader.report.terminal import console
 
         setup = Setup(load_assignment(assignment), portable=portable, must_confine=must_confine)
-        found = strengthen(download, setup, seed, progress)
+        with progress("Looking for wrong programs that pass"):
+            found = strengthen(download, setup, seed, progress)
         show_strengthening(console(), found)
         if found.rehearsal and found.rehearsal.failing:
             show_rehearsal(rehearsal := found.rehearsal)
@@ -82,8 +87,6 @@ def _download_to_search(path: Path, must_confine: bool) -> "Download":
 
 
 def _refuse_a_page_that_cannot_be(html: Path, folder: Path, against: Path | None) -> None:
-    from grader.model.errors import InputError
-
     if against:
         raise InputError("--against may add cases. Run it first, and then ask for --html.")
     if not (folder / "checks.py").is_file():
@@ -117,9 +120,10 @@ def new(
     portable: options.Portable = False,
 ) -> None:
     """Make an assignment from your solution. Without one, start from a small example."""
+    from grader.report.progress import progress
+
     if solution is None:
         from grader.authoring.scaffold import new_assignment
-        from grader.model.errors import InputError
 
         if examples or tests or provided or graded or helper or hidden or points is not None or title:
             raise InputError("These options are for an assignment that is made from a solution. Give --from too.")
@@ -128,7 +132,6 @@ def new(
         return
     if tests:
         from grader.authoring.adopt import adopt
-        from grader.model.errors import InputError
         from grader.report.authoring import show_adopted
 
         if examples or hidden:
@@ -137,13 +140,14 @@ def new(
             )
         if graded or helper:
             raise InputError("With --tests, the tests say what is graded. Leave out --graded and --helper.")
-        show_adopted(*adopt(folder, solution, tests, tuple(provided or ()), points, title, portable), folder)
+        with progress("Making the assignment"):
+            adopted = adopt(folder, solution, tests, tuple(provided or ()), points, title, portable)
+        show_adopted(*adopted, folder)
         return
     from grader.authoring.cases.update import CasesOptions
     from grader.authoring.derive import derive
     from grader.authoring.draft.assignment import HIDDEN_PERCENT, DraftOptions
     from grader.report.authoring import show_derived, show_rehearsal
-    from grader.report.terminal import progress
 
     hidden = HIDDEN_PERCENT if hidden is None else hidden
     wanted = DraftOptions(
@@ -155,7 +159,8 @@ def new(
         tuple(graded or ()),
         tuple(helper or ()),
     )
-    derived = derive(folder, solution, wanted, CasesOptions(portable=portable), progress)
+    with progress("Making the assignment"):
+        derived = derive(folder, solution, wanted, CasesOptions(portable=portable), progress)
     show_derived(derived.update, folder, derived.items)
     if any(derived.rehearsal.failed_checks.values()):
         show_rehearsal(derived.rehearsal)
@@ -180,10 +185,12 @@ def audit(
     from grader.grading.pool import Setup
     from grader.report import terminal
     from grader.report.audit import audit_page, show_audit
+    from grader.report.progress import progress
 
     options.check_output(json, html)
     setup = Setup(load_assignment(assignment), cache, portable)
-    found = Auditor(setup, AuditOptions(language or (), sample, seed, variants, jobs), terminal.progress).run()
+    with progress("Auditing"):
+        found = Auditor(setup, AuditOptions(language or (), sample, seed, variants, jobs), progress).run()
     if json:
         options.write_output(json, found.to_json())
     if html:

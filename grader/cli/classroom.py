@@ -83,6 +83,7 @@ def grade_class(
     from grader.grading.pool import Setup
     from grader.grading.preflight import require_a_passing_solution, require_confinement
     from grader.report import terminal
+    from grader.report.progress import progress
 
     if wrong := [text for text in extension or () if "=" not in text]:
         raise InputError(f'--extension takes ID=TIME, not "{wrong[0]}".')
@@ -114,15 +115,16 @@ def grade_class(
     setup = Setup(loaded, cache, portable, must_confine=not (portable or unconfined))
     if setup.must_confine and not scheduler:
         require_confinement()
-    require_a_passing_solution(loaded, portable)
+    with progress("Trying the solution"):
+        require_a_passing_solution(loaded, portable)
     request = ClassRequest(given, forget or (), jobs, scheduler)
     if course and offering:
         from grader.course.publishing import read_class
 
-        download, setup = read_class(course, offering, out, request, setup, terminal.progress)
+        download, setup = read_class(course, offering, out, request, setup, progress)
     assert download
     terminal.say(terminal.console(), f"Read {path} as {download.layout}. Students: {len(download.uploads):,}.")
-    with terminal.progress("Grading", len(download.uploads)) as advance:
+    with progress("Grading", len(download.uploads)) as advance:
         report = grade_download(download, setup, out, request, advance, waiting)
     show(report, out)
 
@@ -170,7 +172,7 @@ def demo(
     from grader.classroom.options import ClassOptions
     from grader.grading.pool import Setup
     from grader.model.storage import write_atomically
-    from grader.report import terminal
+    from grader.report.progress import progress
 
     if course:
         serve_a_demo(out / "course", load_assignment(assignment), students, port)
@@ -181,7 +183,7 @@ def demo(
     loaded = load_assignment(assignment)
     write_atomically(download, invented_download(loaded, students))
     setup, request = Setup(with_an_item_to_mark(loaded)), ClassRequest(ClassOptions(feedback=True, unreached=True))
-    with terminal.progress("Grading", students) as advance:
+    with progress("Grading", students) as advance:
         graded = grade_download(read_download(download), setup, out, request, advance, waiting)
     with graded_class(out, waiting) as work:
         mark_most(work)

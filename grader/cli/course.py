@@ -116,8 +116,10 @@ def backup(
     """Back a course up, even while it is served. To restore it, unzip the file into a new folder, and serve that."""
     from grader.course.backup import back_up
     from grader.course.settings import load_course
+    from grader.report.progress import progress
 
-    back_up(load_course(folder), file, lambda: print("Waiting for the results to be written.", file=sys.stderr))
+    with progress("Backing up"):
+        back_up(load_course(folder), file, lambda: print("Waiting for the results to be written.", file=sys.stderr))
     print(f"Wrote {file}. It holds every link and solution, so keep it private.")
 
 

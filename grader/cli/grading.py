@@ -27,22 +27,24 @@ def grade(
     from grader.assignment.load import load_assignment
     from grader.model.errors import InputError
     from grader.report import terminal
+    from grader.report.progress import progress
 
     if staff and not html:
         raise InputError("--staff chooses what the HTML report shows. Give --html too.")
     options.check_output(json, html)
-    result = api.grade(
-        path,
-        assignment,
-        fresh=fresh,
-        fixes=fixes,
-        coverage=html is not None,
-        cache=cache,
-        portable=portable,
-        unconfined=unconfined,
-        repair=repair,
-        repair_penalty=repair_penalty,
-    )
+    with progress("Grading"):
+        result = api.grade(
+            path,
+            assignment,
+            fresh=fresh,
+            fixes=fixes,
+            coverage=html is not None,
+            cache=cache,
+            portable=portable,
+            unconfined=unconfined,
+            repair=repair,
+            repair_penalty=repair_penalty,
+        )
     if json:
         options.write_output(json, result.to_json())
     if html:

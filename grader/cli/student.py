@@ -34,8 +34,10 @@ def check(
     options.check_output(html, json, junit, classroom50)
     if assignment:  # A handout's checks were tried on the solution when it was made.
         from grader.grading.preflight import require_a_passing_solution
+        from grader.report.progress import progress
 
-        require_a_passing_solution(work.assignment, portable)
+        with progress("Trying the solution"):
+            require_a_passing_solution(work.assignment, portable)
     terminal.say(out, work.assignment.title + "\n", "bold")
     width = max(len(each.id) for each in work.assignment.items)
     result = self_check(

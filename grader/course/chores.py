@@ -11,7 +11,7 @@ from grader.course.materials import Materials, prepare_materials
 from grader.course.publishing import publish
 from grader.course.settings import Course, Offering, Stamp
 from grader.course.turns import Turns
-from grader.grading.pool import WarmProcess
+from grader.course.warm_process import WarmProcess
 from grader.grading.preflight import require_a_passing_solution
 from grader.model.errors import InputError
 from grader.report.text import counted

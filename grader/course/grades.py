@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.classroom.folder import ClassFolder, file_names
-from grader.classroom.marks.file import stamp
 from grader.course.settings import Course
 from grader.course.standing import Standing
 from grader.model.errors import InputError
 from grader.model.result import Number, Result, exact, number
+from grader.model.storage import stamp
 from grader.report.class_files import spreadsheet_text
 from grader.report.summary import holding_back
 

@@ -20,7 +20,7 @@ from grader.course.uploads import grade_stored
 from grader.grading.pool import Setup
 from grader.model.errors import InputError
 from grader.model.storage import digest
-from grader.report.terminal import Progress
+from grader.report.progress import Progress
 
 
 def private_folder(offering: Offering) -> Path:

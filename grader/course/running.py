@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
-from grader.classroom.marks.decisions import Decisions
+from grader.classroom.marks.decisions import Decisions, change_of
 from grader.classroom.marks.file import MarksFile
 from grader.course.chores import RETRY_SECONDS, Chores
 from grader.course.grades import Grades
@@ -106,12 +106,7 @@ class RunningCourse:
 
     def decide(self, offering: Offering, by: str, action: Callable[[Decisions], object]) -> None:
         """Save what the action decides in the assignment's marks, and have the results follow."""
-        file = MarksFile(private_folder(offering), offering.id)
-        with file.editing() as marks:
-            decisions = Decisions(marks, by)
-            action(decisions)
-            if change := decisions.change():
-                file.save(change)
+        MarksFile(private_folder(offering), offering.id).change(change_of(action, by))
         self.chores.fall_behind(offering.id)
         self.chores.catch_up(offering)
 

@@ -20,6 +20,7 @@ from grader.assignment.toml import TomlFile, key
 from grader.course.roster import read_students
 from grader.grading.judge.blank import digests
 from grader.grading.pool import Setup
+from grader.model import storage
 from grader.model.classroom import Enrolled
 from grader.model.errors import InputError
 from grader.model.spec import Assignment, Policy
@@ -30,7 +31,7 @@ from grader.model.wording import nearest
 FORMAT = 1
 NAME = "course.toml"
 RESULTS = "results"
-Stamp = tuple[tuple[str, int, int, int], ...]
+Stamp = tuple[object, ...]
 """Changes whenever one of some files does."""
 _Text = Annotated[str, Meta(min_length=1, max_length=500)]
 
@@ -156,12 +157,7 @@ def is_a_course(folder: Path) -> bool:
 
 
 def stamp_of(paths: Iterable[Path]) -> Stamp:
-    found = []
-    for path in paths:
-        with suppress(OSError):
-            status = path.stat()
-            found.append((str(path), status.st_ino, status.st_mtime_ns, status.st_size))
-    return tuple(found)
+    return tuple((path, storage.stamp(path)) for path in paths)
 
 
 def _stamp_of_assignment(assignment: Assignment) -> Stamp:

@@ -11,9 +11,10 @@ from grader.course.records import Records, Try
 from grader.course.settings import Course, Offering
 from grader.course.turns import Turns
 from grader.course.uploads import StoredJob, grade_stored
+from grader.course.warm_process import WarmProcess, note_a_step
 from grader.grading.judge.blank import blank_result
 from grader.grading.judge.plan import Plan
-from grader.grading.pool import Setup, WarmProcess, cores, note_a_step, warm_grader
+from grader.grading.pool import Setup, cores, warm_grader
 from grader.model.errors import GraderError
 from grader.model.result import Note, Person, Result
 

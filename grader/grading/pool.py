@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 
 from grader.grading.grader import Grader
 from grader.languages.base import Coverage
-from grader.model.errors import GraderError
 from grader.model.spec import Assignment
 
 Job = TypeVar("Job")
@@ -78,55 +77,9 @@ def _until_broken(
         pool.shutdown(cancel_futures=True)
 
 
-class WarmProcess:
-    """One such process that outlives its jobs, for a server. One thread at a time calls functions in it."""
-
-    def __init__(self) -> None:
-        self._context = multiprocessing.get_context("spawn")
-        self._steps = self._context.RawValue("i")
-        self._pool: ProcessPoolExecutor | None = None
-        self._pid, self._is_closed = 0, False
-
-    @property
-    def steps(self) -> int:
-        """How often the call that is under way has used `note_a_step`."""
-        return int(self._steps.value)
-
-    def call(self, function: Callable[..., Product], *arguments: object) -> Product:
-        """If the process dies, the call is tried again in a new one. Raises GraderError if that dies too."""
-        for _ in range(2):
-            if self._is_closed:
-                raise RuntimeError("The process was closed.")
-            try:
-                if self._pool is None:
-                    self._pool = ProcessPoolExecutor(1, self._context, _start_warm, (self._steps,))
-                    self._pid = self._pool.submit(os.getpid).result()
-                return self._pool.submit(function, *arguments).result()
-            except BrokenProcessPool:
-                self._pid = 0
-                self.stop()
-            finally:
-                self._steps.value = 0
-        raise GraderError("The process that was grading this died, twice.")
-
-    def stop(self) -> None:
-        """The next call starts another process."""
-        pool, pid, self._pool, self._pid = self._pool, self._pid, None, 0
-        for child in multiprocessing.active_children():
-            if child.pid == pid:
-                child.terminate()
-        if pool:
-            pool.shutdown(cancel_futures=True)
-
-    def close(self) -> None:
-        self._is_closed = True
-        self.stop()
-
-
 MOST_WARM_GRADERS = 3
 _setup: Setup
 _task: Callable[[Grader, Any], Any]
-_steps: Any
 _graders: list[tuple[Setup, Grader]] = []
 """This process's, with the one that was used last at the end."""
 
@@ -140,25 +93,14 @@ def warm_grader(setup: Setup) -> Grader:
     return _graders[-1][1]
 
 
-def note_a_step() -> None:
-    """In a `WarmProcess`."""
-    _steps.value += 1
-
-
 def _start(setup: Setup, task: Callable[[Grader, Any], Any]) -> None:
     global _setup, _task
     _setup, _task = setup, task
-    _prepare()
+    prepare_the_process()
 
 
-def _start_warm(steps: object) -> None:
-    global _steps
-    _steps = steps
-    os.nice(10)  # At a deadline, taking uploads in comes before grading them.
-    _prepare()
-
-
-def _prepare() -> None:
+def prepare_the_process() -> None:
+    """In a new one: it is to close its graders and end whenever its parent does."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # Or the exit would first search every object for cycles.
     atexit.register(_close_graders)

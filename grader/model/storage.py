@@ -97,3 +97,12 @@ def read_limited(path: Path, megabytes: int, kind: str) -> bytes:
     if len(content) > limit:
         raise InputError(f"{path} is larger than {megabytes} MB, the limit for {kind}. Is it the right file?")
     return content
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -25,6 +25,8 @@ def advice_on(mutant: Mutant) -> str:
         return "No check was found that could catch it. This one does, once you name its item:"
     if not mutant.checks:
         return "No input was found that runs this line. Add an @example that does, or mark it `grader: ungraded`."
+    if not mutant.inputs_tried:
+        return f"Add a test or a case that shows it. Its line is run by {listed(mutant.checks)}."
     return f"No input was found that shows it. Its line is run by {listed(mutant.checks)}."
 
 

@@ -69,7 +69,8 @@ def _show_findings(update: Update, folder: Path, is_new: bool = False) -> None:
 def _show_mutants(update: Update, folder: Path) -> None:
     caught = update.mutants - update.harmless - len(update.survivors)
     count = f"all {caught:,}" if caught == update.mutants else f"{caught:,} of {update.mutants:,}"
-    harmless = f" A further search found that {update.harmless} more change no answer." if update.harmless else ""
+    verb = "changes" if update.harmless == 1 else "change"
+    harmless = f" A further search found that {update.harmless} more {verb} no answer." if update.harmless else ""
     print(f"\nThe cases catch {count} small faults that were planted in the solution.{harmless}")
     for heading, survivors in (
         (

@@ -2,9 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, TextIO
 
 from grader.model.result import Failure, ItemResult, Result
@@ -29,8 +27,6 @@ if TYPE_CHECKING:
 _STATUS_STYLES = {"passed": "green", "failed": "red", "not started": "dim", "to be marked": "dim", "marked": "green"}
 _STATUS_STYLES |= {"advice": "dim", "not checked": "yellow"}
 _ROLE_STYLES = {"code": "cyan", "label": "dim", "place": "dim", "hint": "yellow", "question": "magenta"}
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
-"""The type of `progress`, for long work that leaves to its caller how progress is shown."""
 
 
 class Screen:
@@ -61,19 +57,6 @@ def console(stderr: bool = False) -> Screen:
 
 def say(out: Screen, text: str = "", style: str = "", indent: int = 0) -> None:
     out.print(("\n".join(" " * indent + line for line in text.split("\n")), style))
-
-
-@contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal, and nothing in a pipe. It gives the function that advances it."""
-    if (out := console(stderr=True).rich) is None:
-        yield lambda: None
-        return
-    import rich.progress
-
-    columns = (*rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn())
-    with rich.progress.Progress(*columns, console=out, transient=True, refresh_per_second=4) as bar:
-        yield partial(bar.advance, bar.add_task(label, total=total))
 
 
 def show_result(out: Screen, result: Result) -> None:

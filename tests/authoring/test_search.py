@@ -16,7 +16,7 @@ from grader.authoring.search.challenger import challenging
 from grader.grading.grader import Grader
 from grader.grading.uploads.upload import submission_of
 from grader.model.submission import SourceFile
-from grader.report.terminal import progress
+from grader.report.progress import progress
 
 SOLUTION = {
     "lab.py": dedent('''

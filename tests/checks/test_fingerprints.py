@@ -7,7 +7,7 @@ from grader.assignment.load import load_assignment
 from grader.authoring.cases.update import CasesOptions, update_cases
 from grader.checks.cases import out_of_date
 from grader.checks.checks_file import load_checks
-from grader.report.terminal import progress
+from grader.report.progress import progress
 
 FILES = {
     "checks.py": '''from pathlib import Path

@@ -6,7 +6,7 @@ from support import edit, grade, item, java_behaviours, lab, lost
 from grader.assignment.load import load_assignment
 from grader.authoring.cases.update import CasesOptions, update_cases
 from grader.model.errors import InputError
-from grader.report.terminal import progress
+from grader.report.progress import progress
 
 JAVA = {
     "Tag.java": """

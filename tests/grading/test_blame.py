@@ -5,7 +5,7 @@ from support import derive, edit, grade, item, lab, lost, thorough
 
 from grader.assignment.load import load_assignment
 from grader.authoring.cases.update import CasesOptions, update_cases
-from grader.report.terminal import progress
+from grader.report.progress import progress
 
 SOLUTION = {
     "lab.py": """

@@ -340,3 +340,15 @@ def test_what_the_author_must_mend_is_refused(tmp_path):
     write(tmp_path, CODE | {"t.py": "import bank\ndef test_it():\n    assert bank.deposit(1, 1) == 3"})
     assert "No test passes" in refusal("new", "other", "--from", "bank.py", "--tests", "t.py", cwd=tmp_path)
     assert not (tmp_path / "other").exists()
+
+
+def test_a_stub_under_assert_throws_is_not_started_and_exceptions_go_by_their_short_names(tmp_path):
+    code = {"Age.java": "public class Age { static int of(int n) { throw new IllegalArgumentException(); } }"}
+    tests = """import org.junit.jupiter.api.*;
+        class AgeTest {
+            @Test void refuses() { Assertions.assertThrows(IllegalArgumentException.class, () -> Age.of(-1)); }
+        }"""
+    folder = adopted(tmp_path, code, {"AgeTest.java": tests})[0]
+    assert grade(edit(code, "IllegalArgument", "UnsupportedOperation"), folder).items[0].not_started
+    failure = grade(edit(code, "IllegalArgument", "IllegalState"), folder).items[0].failures[0]
+    assert failure.message == "Expected IllegalArgumentException, got IllegalStateException."

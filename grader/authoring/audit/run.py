@@ -26,7 +26,7 @@ from grader.model.audit import Audit, GradedSolution, Mutant
 from grader.model.errors import GraderError, InputError
 from grader.model.result import Result
 from grader.model.spec import Assignment
-from grader.report.terminal import Progress
+from grader.report.progress import Progress
 from grader.report.text import lint_lines
 from grader.sandbox.launcher import Launcher
 

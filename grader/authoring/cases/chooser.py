@@ -29,7 +29,7 @@ from grader.checks.inputs import examples_of
 from grader.grading.grader import Grader
 from grader.grading.pool import Setup
 from grader.model.authoring import Update
-from grader.report.terminal import Progress
+from grader.report.progress import Progress
 from grader.sandbox.protocol.codec import compact
 
 POOL_FACTOR = 3.5

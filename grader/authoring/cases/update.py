@@ -28,7 +28,7 @@ from grader.model.errors import GraderError, InputError
 from grader.model.overview import ItemOverview
 from grader.model.spec import Assignment
 from grader.model.storage import write_atomically
-from grader.report.terminal import Progress
+from grader.report.progress import Progress
 from grader.sandbox.protocol.codec import compact, encode_plain
 
 

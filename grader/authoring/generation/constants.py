@@ -44,6 +44,7 @@ def constants_of(files: Iterable[SourceFile], language: Language, names: set[str
         found += (value for line, value in _literals(language.name, file.text) if line not in foreign)
     numbers = [value for value in found if isinstance(value, int | float) and abs(value) < 1e15]
     texts = [value for value in found if isinstance(value, str) and 0 < len(value) <= LONGEST_TEXT]
+    texts = [text for text in texts if text != "__main__"]
     return Constants(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(texts)))
 
 

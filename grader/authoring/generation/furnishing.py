@@ -31,7 +31,7 @@ CALLS_THAT_ASK = 5
 
 def turning_points(constants: Constants, strays: bool = False) -> list[float | str]:
     """The constants that could be typed or stand in a file. A prompt or a message has spaces or signs."""
-    words = [text for text in constants.texts if re.fullmatch(r"\w+|[^\w\s.:,]", text) and text != "__main__"]
+    words = [text for text in constants.texts if re.fullmatch(r"\w+|[^\w\s.:,]", text)]
     numbers = [number for number in constants.numbers if not number or abs(number) >= 0.5]
     return [*numbers, *([-1] if strays else []), *words]
 

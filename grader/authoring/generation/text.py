@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from grader.authoring.generation.draw import Draw, Position
+from grader.authoring.generation.draw import MAX_SIZE, Draw, Position
 from grader.authoring.generation.varying import WORDS, Varier, tokens_in
 
 _NAMES = ["Al", "Bo", "Eve", "Ada", "Sam", "Anna", "Omar", "Mei", "Lucia", "Noor"]
@@ -43,10 +43,16 @@ def text(position: Position, draw: Draw) -> str:
     if draw.constants.texts and draw.chance(0.15):
         return draw.random.choice(draw.constants.texts)
     if position.suggests("person") and not draw.extreme:
-        return draw.random.choice(_NAMES[: draw.size + 2])
+        return _name(draw, may_be_full=not seen or any(" " in each for each in seen))
     if position.within or position.suggests("word") or (seen and not any(" " in each for each in seen)):
         return _word(draw) if position.within or draw.chance(0.5) else _few_letters(draw, spaces=draw.extreme)
     return draw.random.choice((_sentence, _sentence, _word, _few_letters))(draw)
+
+
+def _name(draw: Draw, may_be_full: bool) -> str:
+    names = _NAMES[: draw.size + 2]
+    is_full = may_be_full and draw.size > MAX_SIZE // 2 and draw.chance(0.5)
+    return " ".join(draw.random.sample(names, draw.random.randint(2, 3))) if is_full else draw.random.choice(names)
 
 
 def _word(draw: Draw) -> str:

@@ -1,7 +1,7 @@
 """What a marker can decide. Each method checks its input, and the edits gather into one change."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -314,3 +314,14 @@ class Decisions:
         self._edits[conflict.key] = settlement.edit
         how = f"as {settlement.by} had it" if settlement.by else "by keeping both sides"
         self._said[f"Settled a conflict {how}"] = None
+
+
+def change_of(action: Callable[[Decisions], object], by: str) -> Callable[[Marks], Change | None]:
+    """For `MarksFile.change`: all that the action decides, as one change."""
+
+    def make(marks: Marks) -> Change | None:
+        decisions = Decisions(marks, by)
+        action(decisions)
+        return decisions.change()
+
+    return make

@@ -3,7 +3,7 @@
 import codecs
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from msgspec import Struct
 from grader.classroom.marks.facts import Change, Extension
 from grader.classroom.marks.history import Marks
 from grader.model.errors import InputError
-from grader.model.storage import write_atomically
+from grader.model.storage import stamp, write_atomically
 from grader.model.times import stored_time
 
 FORMAT = 2
@@ -27,15 +27,6 @@ _DECODER = msgspec.json.Decoder(Change)
 class _Heading(Struct):
     format: int
     marks_of: str = ""
-
-
-def stamp(path: Path) -> tuple[int, int, int] | None:
-    """Changes whenever the file does."""
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def read_changes(path: Path, assignment: str) -> list[Change]:
@@ -108,6 +99,12 @@ class MarksFile:
         with self._lock:
             self.refresh()
             yield self.marks
+
+    def change(self, make: Callable[[Marks], Change | None]) -> None:
+        """Save the change that is made from the marks as they now are, if there is one."""
+        with self.editing() as marks:
+            if change := make(marks):
+                self.save(change)
 
     def save(self, *changes: Change) -> None:
         """While `editing`. After a kill or a power cut, the file has all of these changes or none."""

@@ -1,10 +1,9 @@
 """The screens. They share the reports' Jinja environment, which escapes every value."""
 
-import io
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Response, request, send_file, url_for
+from flask import Blueprint, Response, request, url_for
 
 from grader.classroom.groups import groups_of
 from grader.classroom.marks.choices import awaits_a_regrade
@@ -13,6 +12,7 @@ from grader.classroom.marks.facts import WHOLE, Choice, Extension, Mark, key_of
 from grader.classroom.marks.undo import undo_steps
 from grader.classroom.marks.wording import differences, in_words, subject_of
 from grader.classroom.review import sheet
+from grader.classroom.review.attachments import download
 from grader.classroom.review.offers import KEYS, offers
 from grader.classroom.review.state import StudentWork
 from grader.classroom.review.view import current_view
@@ -180,7 +180,7 @@ def upload_file(handle: str, index: int) -> Response:
     if index >= len(entries):
         raise InputError("The upload has no such file.")
     view, entry = current_view(), entries[index]
-    return _download(entry.read(), view.mask(work, [each.path for each in entries])(entry.path).rpartition("/")[2])
+    return download(entry.read(), view.mask(work, [each.path for each in entries])(entry.path).rpartition("/")[2])
 
 
 @blueprint.get("/student/<handle>/upload")
@@ -188,7 +188,7 @@ def upload(handle: str) -> Response:
     view = current_view()
     student = view.state.work(handle).graded.student.id
     content = view.state.folder.original_path(student).read_bytes()
-    return _download(content, f"{handle if view.hides_names else student}.zip")
+    return download(content, f"{handle if view.hides_names else student}.zip")
 
 
 @blueprint.get("/file/<name>")
@@ -196,10 +196,4 @@ def output(name: str) -> Response:
     report = current_view().state.publisher.publish()
     if name not in ("grades.csv", report.gradebook, report.feedback and report.feedback.file):
         raise InputError("There is no such file.")
-    return _download((current_view().state.folder.path / name).read_bytes(), name)
-
-
-def _download(content: bytes, name: str) -> Response:
-    """Never shown: a student's HTML file would run with the secret in reach."""
-    name = "".join(letter if letter.isprintable() else "_" for letter in name)
-    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+    return download((current_view().state.folder.path / name).read_bytes(), name)

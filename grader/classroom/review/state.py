@@ -12,9 +12,9 @@ from pathlib import Path
 
 from grader.classroom.adjust import Adjuster
 from grader.classroom.groups import group_id
-from grader.classroom.marks.decisions import Decisions
+from grader.classroom.marks.decisions import Decisions, change_of
 from grader.classroom.marks.facts import Change, Remark, Ruling, key_of
-from grader.classroom.marks.file import MarksFile, stamp
+from grader.classroom.marks.file import MarksFile
 from grader.classroom.marks.history import Marks
 from grader.classroom.regrade import follow_choices
 from grader.classroom.review.background import BackgroundPublisher
@@ -22,7 +22,7 @@ from grader.classroom.review.hiding.work import ClassMask
 from grader.classroom.upgrade import open_folder
 from grader.model.errors import InputError
 from grader.model.result import Result
-from grader.model.storage import digest
+from grader.model.storage import digest, stamp
 from grader.report.summary import attention
 
 
@@ -107,13 +107,7 @@ class ReviewState:
 
     def decide(self, marker: str, action: Callable[[Decisions], object]) -> Change | None:
         """Save what the action decides, as one change. None if it changes nothing."""
-
-        def decided(marks: Marks) -> Change | None:
-            decisions = Decisions(marks, marker)
-            action(decisions)
-            return decisions.change()
-
-        return self.save(decided)
+        return self.save(change_of(action, marker))
 
     def save(self, make: Callable[[Marks], Change | None]) -> Change | None:
         """Save the change that is made from the marks as they now are."""

@@ -5,11 +5,11 @@ import logging
 import threading
 import time
 
-from grader.classroom.marks.file import stamp
 from grader.course.feedback import released_grade
 from grader.course.running import RunningCourse
 from grader.course.settings import Course, LtiSettings, Offering
 from grader.course.standing import now
+from grader.model.storage import stamp
 
 log = logging.getLogger(__name__)
 LOOK_AGAIN_SECONDS = 60

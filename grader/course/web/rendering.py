@@ -1,10 +1,9 @@
 """Render the course's templates, in the reports' Jinja environment, which escapes every value."""
 
-import io
 from pathlib import Path
 from typing import Any
 
-from flask import Response, g, send_file, url_for
+from flask import g, url_for
 
 from grader.course.web.access import course
 from grader.report import html
@@ -17,8 +16,3 @@ _TEMPLATES = Path(__file__).with_name("templates")
 def render(template: str, **values: Any) -> str:
     shared = {"course": course(), "visitor": g.get("visitor"), "url_for": url_for, "counted": counted}
     return html.environment_with(_TEMPLATES).get_template(template).render(shared | values)
-
-
-def download(content: bytes, name: str) -> Response:
-    """It is saved and never shown, so that nothing in it runs as one of our pages."""
-    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)

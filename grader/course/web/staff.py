@@ -5,14 +5,15 @@ from itertools import takewhile
 from flask import Blueprint, abort, redirect, request, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.classroom.marks.file import stamp
+from grader.classroom.review.attachments import download
 from grader.course.grades import grades_csv, report_name, sum_of
 from grader.course.links import address_of, link_of, links_csv, replace_link
 from grader.course.settings import Offering
 from grader.course.standing import Standing, as_text, late_days_left, now
 from grader.course.web.access import admit, course, offering_called, require_an_instructor, running, visitor
 from grader.course.web.marking import own_part
-from grader.course.web.rendering import download, render
+from grader.course.web.rendering import render
+from grader.model.storage import stamp
 from grader.report import html
 
 blueprint = Blueprint("staff", __name__, url_prefix="/staff")

@@ -5,13 +5,14 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from grader.classroom.marks.facts import MAX_TEXT, WHOLE, StudentAppeal
+from grader.classroom.review.attachments import download
 from grader.course import limits
 from grader.course.feedback import released_grade, view_of
 from grader.course.links import address_of
 from grader.course.standing import Standing, late_days_left, now
 from grader.course.web.access import admit, course, offering_called, own_standings, running, signed_in, visitor
 from grader.course.web.handing_in import hand_in, own_try
-from grader.course.web.rendering import download, render
+from grader.course.web.rendering import render
 from grader.languages import language_title
 
 blueprint = Blueprint("students", __name__)

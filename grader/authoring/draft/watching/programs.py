@@ -40,7 +40,7 @@ def watched(
 
 def _watched(program: DraftedProgram, trials: Trials) -> DraftedProgram:
     numbers = [each for each in program.constants.numbers if each not in (0, 1) and abs(each) >= 0.5][:MOST_CONSTANTS]
-    texts = [text for text in program.constants.texts if re.fullmatch(r"[\w+*/-]+", text) and text != "__main__"]
+    texts = [text for text in program.constants.texts if re.fullmatch(r"[\w+*/-]+", text)]
     texts = texts[:MOST_CONSTANTS]
     whole = [str(number) for number in program.constants.whole[:MOST_CONSTANTS]]
     guesses = [] if program.samples else guessed_runs(trials, list(dict.fromkeys([*texts, *whole])))

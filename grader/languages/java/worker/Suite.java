@@ -129,11 +129,12 @@ public final class Suite {
         return false;
     }
 
-    /** assertThrows wraps what it did not expect. */
+    /** assertThrows wraps what it did not expect, even an accident or the exception of a stub. */
     private static Throwable accidentBehind(Throwable error) {
         Throwable cause = error;
         for (int depth = 0; cause != null && depth < 10; depth++, cause = cause.getCause()) {
-            if (cause instanceof Accident) return cause;
+            boolean isOfAStub = error instanceof AssertionError && cause instanceof UnsupportedOperationException;
+            if (cause instanceof Accident || isOfAStub) return cause;
         }
         return error;
     }
