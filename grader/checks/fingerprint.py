@@ -14,11 +14,11 @@ from pathlib import Path, PurePosixPath
 from grader.assignment.files import CALLS_FILE, CASES_FILE, files_of
 from grader.checks.checks_file import ChecksFile
 from grader.checks.declarations import Check
+from grader.languages.python_nodes import DEFINITIONS
 from grader.model.storage import digest
 
 VERSION = "2:"
 """Starts each fingerprint, and changes with the way that they are worked out."""
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _WRITTEN_BY_THE_GRADER = {"assignment.toml", CASES_FILE, CALLS_FILE}
 
 
@@ -50,7 +50,7 @@ def _inner_decorators(check: Check, statements: Iterable[ast.stmt]) -> list[ast.
 
 def _gives(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
     """Each name whose value the statement may set or change, with the code that does so."""
-    if isinstance(statement, _DEFINITIONS):
+    if isinstance(statement, DEFINITIONS):
         yield statement.name, statement
         changed = {name for node in ast.walk(statement) if isinstance(node, ast.Global) for name in node.names}
         yield from ((name, statement) for name in changed)
@@ -75,7 +75,7 @@ def _names(node: ast.AST) -> set[str]:
             names.add(part.id)
         elif isinstance(part, ast.Attribute):
             names.add(part.attr)
-        elif isinstance(part, _DEFINITIONS):
+        elif isinstance(part, DEFINITIONS):
             names.add(part.name)
     return names
 

@@ -18,7 +18,7 @@ from grader.checks.checks_file import describe_error
 from grader.checks.declarations import Check
 from grader.model.cache import cache_folder
 from grader.model.errors import InputError
-from grader.sandbox.protocol.codec import compact, encode_plain
+from grader.sandbox.protocol.codec import compact, encode_inputs, encode_plain
 
 SEARCH_TRIES = 300
 _ENTROPY_BYTES = 2048
@@ -88,7 +88,7 @@ def draw(check: Check, seed_value: int, count: int) -> list[Case]:
 
 def examples_of(check: Check) -> list[Case]:
     examples = ({},) if check.surroundings and not check.parameters else check.examples
-    return check.surroundings.around([{name: encode_plain(value) for name, value in each.items()} for each in examples])
+    return check.surroundings.around([encode_inputs(each) for each in examples])
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from grader.languages.repairs import CompileError
 from grader.languages.slips import Lines, Slip, SlipRules
 from grader.languages.trees import Syntax
+from grader.model.text import margin_of
 
 _OUT_OF_LINE = re.compile(r"\s*(#|case\b|default\s*:|(public|private|protected)\s*:)")
 """Lines that tidy code may have at any margin."""
@@ -48,7 +49,7 @@ def _semicolons(lines: Lines, number: int) -> Iterator[Slip]:
 
 
 def _margin(code: str) -> str:
-    return code[: len(code) - len(code.lstrip())].expandtabs(4)
+    return margin_of(code).expandtabs(4)
 
 
 def _braces_by_layout(lines: Lines) -> list[Slip]:

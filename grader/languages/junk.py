@@ -1,4 +1,4 @@
-"""What both languages know about text that strays into a source file and is plainly not code."""
+"""What the languages share about text that strays into a source file and is plainly not code."""
 
 import re
 from collections.abc import Iterable

@@ -5,6 +5,7 @@ from msgspec import Struct
 from grader.model.mistakes import COMMON
 from grader.model.result import Location, Repair
 from grader.model.submission import SourceFile
+from grader.model.text import margin_of
 
 
 class CompileError(Struct, frozen=True):
@@ -37,8 +38,7 @@ def repair(file: SourceFile, error: CompileError, action: str, lines: range, add
 def set_aside(
     file: SourceFile, error: CompileError, name: str, lines: range, comment: str, constructor: bool = False
 ) -> Repair:
-    first = file.text.split("\n")[lines.start - 1]
-    indent = first[: len(first) - len(first.lstrip())]
+    indent = margin_of(file.text.split("\n")[lines.start - 1])
     what = f"the constructor of {name}" if constructor else name
     action = f"Set aside {what}, which does not compile."
     return repair(file, error, action, lines, f"{indent}{comment} {name} was set aside", name)

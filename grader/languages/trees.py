@@ -31,6 +31,7 @@ import tree_sitter
 
 from grader.languages.tokens import TOKEN, rewritten
 from grader.model.submission import SourceFile
+from grader.model.text import margin_of
 
 _NOT_VARIABLES = ("member", "name", "callee", "method")
 Span = tuple[int, int]
@@ -127,8 +128,7 @@ class SourceTree:
 
     def indent_of(self, spot: Spot) -> str:
         """That of its line."""
-        row = self.rows[spot.line - 1]
-        return row[: len(row) - len(row.lstrip())]
+        return margin_of(self.rows[spot.line - 1])
 
     def returns_at(self, spot: Spot) -> str:
         """The declared type of the result of the innermost function around it."""

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from grader.model.result import Location, Result
+from grader.model.text import markdown_fence
 from grader.report.text import (
     defused,
     describe_item,
@@ -26,7 +27,7 @@ def _escaped(text: str) -> str:
 
 
 def _fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = markdown_fence(text)
     return f"{fence}text\n{inert(text)}\n{fence}\n"
 
 

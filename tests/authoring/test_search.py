@@ -176,3 +176,9 @@ def test_a_message_is_no_constant_and_a_docstring_hides_none(lab):
     with closing(Grader(load_assignment(lab))) as grader:
         found = constants_of([SourceFile("lab.py", text)], grader.languages["python"], {"f"})
     assert (found.numbers, found.texts) == ((3, 47), ())
+
+
+def test_a_name_may_be_a_full_one(tmp_path):
+    source = "def initials(name: str) -> str:\n    return ''.join(word[0] for word in name.split())\n"
+    folder = derived(tmp_path, {"lab.py": source})
+    assert lost(grade({"lab.py": "def initials(name):\n    return name[:1]\n"}, folder)) == {"initials"}

@@ -133,6 +133,20 @@ def test_functions_of_tables_need_no_written_check(tmp_path):
     assert item(result, "double").repro.split("\n")[2] == "double(sales)"
 
 
+def test_a_function_may_take_an_array_and_write_a_file(tmp_path):
+    source = """
+import numpy as np
+
+def save(values: np.ndarray, path: str) -> None:
+    '>>> save(np.array([3, 4]), "out.txt")'
+    with open(path, "w") as file:
+        print(values.sum(), file=file)
+"""
+    write(tmp_path, {"saving.py": source})
+    assert run("new", tmp_path / "lab", "--from", tmp_path / "saving.py", "--hidden", 0).returncode == 0
+    assert lost(grade({"saving.py": source.replace("sum()", "size")}, tmp_path / "lab")) == {"save"}
+
+
 def test_an_example_is_the_table_that_its_statements_leave(tmp_path):
     lines = ['t = pd.DataFrame({"day": ["2031-02-14"], "size": ["S"]})', 't["day"] = pd.to_datetime(t["day"])']
     lines += ['t.set_index("day", inplace=True)', 'sizes(t.astype({"size": "category"}))']

@@ -31,7 +31,7 @@ from grader.grading.judge.runner import Runner
 from grader.grading.pool import Setup
 from grader.model.audit import Mutant
 from grader.model.interface import Member, snake_case
-from grader.sandbox.protocol.codec import compact, encode_plain
+from grader.sandbox.protocol.codec import compact, encode_inputs
 
 SEED = 1_000_003
 """Not one that the cases were drawn with."""
@@ -161,7 +161,7 @@ def _more_cases(
         inputs = decoded(case)
         for at in range(min(len(layout.numbers(inputs)), 4)):
             changed = (layout.with_number(inputs, at, number) for number in others)
-            cases += [{name: encode_plain(value) for name, value in each.items()} for each in changed]
+            cases += [encode_inputs(each) for each in changed]
     return sorted({compact(case): case for case in cases}.values(), key=size_of)
 
 

@@ -22,7 +22,7 @@ from grader.model.conditions import Condition, Kind
 from grader.model.interface import Member
 from grader.model.overview import Edge
 from grader.model.values import EnumConstant, New, Thrown, Value, found_in
-from grader.sandbox.protocol.codec import Decoder, compact, encode_plain
+from grader.sandbox.protocol.codec import Decoder, compact, encode_inputs
 
 TICKS = 2_000_000
 """For one edge. A negative number often makes a loop endless, and nobody should wait for that."""
@@ -65,7 +65,7 @@ def edges_of(solution: Solution, check: Check, ordinary: Case, saved: Sequence[C
         is_asked = (
             any(_starts_alike(case, base) for case in cases) or check.about.key in solution.answerer.behaviour.queries
         )
-        trials[compact(_encoded(base))] = base, is_asked, "", ""
+        trials[compact(encode_inputs(base))] = base, is_asked, "", ""
     file_names = list(files_of_case(ordinary))
     for place in (each for each in _places(solution, check, base) if each.value not in file_names):
         for kind in _kinds(place):
@@ -75,10 +75,10 @@ def edges_of(solution: Solution, check: Check, ordinary: Case, saved: Sequence[C
             assertion = "" if is_an_example else _assertion(solution, place, kind)
             inputs = place.put(kind.value)
             trials.setdefault(
-                compact(_encoded(inputs)), (inputs, is_asked, assertion, place.member.name if place.member else "")
+                compact(encode_inputs(inputs)), (inputs, is_asked, assertion, place.member.name if place.member else "")
             )
     with solution.runner.connection.allowance.capped(TICKS):
-        tried = solution.answerer.try_all(check, [ordinary | _encoded(inputs) for inputs, *_ in trials.values()])
+        tried = solution.answerer.try_all(check, [ordinary | encode_inputs(inputs) for inputs, *_ in trials.values()])
     edges = (_edge(solution, check, each, *trial) for each, trial in zip(tried, trials.values(), strict=True))
     return list(filter(None, edges))
 
@@ -98,10 +98,6 @@ def _edge(
     has_more = tried.inputs.keys() != inputs.keys()  # Such as files, which the line would lack.
     example = "" if has_objects or has_more else one_line(call("@example", list(map(code_of, inputs.values()))))
     return Edge(case, "not asked", example, f"above def {check.name} in checks.py")
-
-
-def _encoded(inputs: Inputs) -> Case:
-    return {name: encode_plain(value) for name, value in inputs.items()}
 
 
 def _assertion(solution: Solution, place: _Place, kind: _Kind) -> str:

@@ -98,13 +98,14 @@ class ChecksWriter:
         if has_hidden:
             options.append(share_option(self._hidden_percent, is_hidden=bool(check.more_of)))
         options += ["hidden=True", f"more_of={check.more_of}"] if check.more_of else []
-        if names and (check.entry.part.kind == "variable" or check.entry.member.takes_arrays):
-            options.append(
-                f"cases={_CASES_OF_A_VARIABLE if check.entry.part.kind == 'variable' else _CASES_WITH_ARRAYS}"
-            )
-        options += ["fresh_state=True"] if loosening.fresh_state else []
         around = list(self._surroundings.decorators(check.more_of or check.name))
-        options += [f"cases={CASES}"] if around else []
+        if names and check.entry.part.kind == "variable":
+            options.append(f"cases={_CASES_OF_A_VARIABLE}")
+        elif names and check.entry.member.takes_arrays:
+            options.append(f"cases={_CASES_WITH_ARRAYS}")
+        elif around:
+            options.append(f"cases={CASES}")
+        options += ["fresh_state=True"] if loosening.fresh_state else []
         self._imports |= {("grader.author", name) for name in self._surroundings.imports(check.name)}
         decorators = [_call(f"@{self._imported('check')}", options)]
         if names or around:

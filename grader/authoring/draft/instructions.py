@@ -13,6 +13,7 @@ from grader.authoring.draft.toml_file import points_text
 from grader.languages.survey import SurveyedClass, SurveyedMember
 from grader.model.authoring import RequiredAssert
 from grader.model.spec import Supplies
+from grader.model.text import markdown_fence
 
 _MARKUP = re.compile(r"[*<\\\[|&~]|(?<!\w)_|^\s*([#>=+-]|\d+\.)|^\s", re.MULTILINE)
 
@@ -131,17 +132,13 @@ def _name(part: SurveyedMember) -> str:
     return f"The constructor of `{part.owner}`" if part.kind == "constructor" else f"`{part.title}`"
 
 
-def _fence(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def _block(text: str) -> str:
-    fence = _fence(text, 3)
+    fence = markdown_fence(text)
     return f"{fence}text\n{text}\n{fence}"
 
 
 def _code(text: str) -> str:
-    fence = _fence(text, 1)
+    fence = markdown_fence(text, shortest=1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 

@@ -15,6 +15,7 @@ from grader.checks.surroundings import FileUse, Surroundings
 from grader.languages import source_suffixes
 from grader.model.encodings import decode_text, is_binary
 from grader.model.interface import Member
+from grader.model.text import lines_and_words
 from grader.model.values import KEYBOARD
 from grader.model.wording import listed
 
@@ -39,7 +40,7 @@ class DraftedSurroundings:
     def offer(self, arguments: object, texts: Mapping[str, str]) -> None:
         """The `arguments` are those of the example calls."""
         self.texts = dict(texts)
-        words = [word for run in self._runs for line in (*run.args, *run.typed) for word in (line, *line.split())]
+        words = lines_and_words(line for run in self._runs for line in (*run.args, *run.typed))
         words += [each for each in parts_of(arguments) if isinstance(each, str)]
         self._offered = {str(word): content for word in words if (content := self._beside(word)) is not None}
 

@@ -8,6 +8,7 @@ from typing import Any
 from grader.authoring.generation.constants import Constants
 from grader.authoring.generation.draw import MAX_SIZE, Draw, Position
 from grader.authoring.generation.guessing import Slot, is_open
+from grader.authoring.generation.layouts import Inputs
 from grader.authoring.generation.stated import varied
 from grader.authoring.generation.values import OPEN_KINDS, CannotMake, Maker
 from grader.checks.checks_file import ChecksFile
@@ -21,8 +22,6 @@ from grader.model.types import Type
 from grader.model.values import Value, mapped, objects_in
 from grader.sandbox.protocol.codec import Decoder
 
-Inputs = dict[str, Any]
-"""A check's arguments by name."""
 MOST_FILLING = 3
 """Calls on one object that is to be passed."""
 _TURNS = {"str": 1, "int": 2, "float": 2}

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from grader.authoring.generation.contents import ContentsMaker, resized
 from grader.authoring.generation.varying import Varier
+from grader.model.text import lines_and_words
 
 _PARTS = ("args", "typed", "files")
 _PATTERN = "propgrade_pattern"
@@ -94,7 +95,7 @@ class _RunMaker:
         return ContentsMaker(self._random, self._varier, self._near).like(text)
 
     def _line(self, line: str) -> str:
-        if not self._kept.isdisjoint((line, *line.split())):
+        if not self._kept.isdisjoint(lines_and_words([line])):
             return line
         if line not in self._near and len(parts := line.split(" ")) >= LONG_LINE:
             line = " ".join(resized(parts, self._random) or parts[:1])

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from grader.languages.python_nodes import DEFINITIONS, FILLING_METHODS, imported_as
+
 Name = tuple[str, str]
 """A file, and a name at its top level."""
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_CHANGING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault"}
 
 
 @dataclass(eq=False)
@@ -59,8 +59,8 @@ def read_statements(sources: dict[str, str]) -> list[Statement]:
         if each.alias:
             each.imports, is_whole = imported_file(each.file, each.node, each.alias.name, sources)
             each.imports_all = is_whole or each.alias.name == "*"
-            each.gives = {(each.file, _bound_by(each.alias))}
-            each.uses = origins.of(each.file, _bound_by(each.alias))
+            each.gives = {(each.file, imported_as(each.alias))}
+            each.uses = origins.of(each.file, imported_as(each.alias))
         else:
             each.uses = origins.used_by(each.file, each.node)
             each.gives = {(each.file, name) for name in _bound(each.node)}
@@ -85,7 +85,7 @@ class _Origins:
             if not each.alias:
                 self._defined[each.file] |= _bound(each.node)
                 continue
-            name = each.file, _bound_by(each.alias)
+            name = each.file, imported_as(each.alias)
             origin, is_whole = imported_file(each.file, each.node, each.alias.name, sources)
             if origin is None:
                 self._libraries.add(name)
@@ -115,7 +115,7 @@ class _Origins:
             for alias in inner.names:
                 origin, is_whole = imported_file(file, inner, alias.name, self._sources)
                 if origin and is_whole:
-                    modules[_bound_by(alias)] = origin
+                    modules[imported_as(alias)] = origin
                 elif origin:
                     names |= self.of(origin, alias.name)
         attributes = {part.value: part.attr for part in parts if isinstance(part, ast.Attribute)}
@@ -139,14 +139,10 @@ class _Origins:
         return {name for name in self.of(file, target.id) if name[1] in self._defined[name[0]]}
 
 
-def _bound_by(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
 def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
     """The parts of a statement that act on the top level itself, in the order in which they run."""
     yield node
-    if not isinstance(node, (*_DEFINITIONS, *_COMPREHENSIONS, ast.Lambda)):
+    if not isinstance(node, (*DEFINITIONS, *_COMPREHENSIONS, ast.Lambda)):
         children = list(ast.iter_child_nodes(node))
         for child in children[::-1] if isinstance(node, ast.Assign) else children:
             yield from _run_at_once(child)
@@ -155,10 +151,10 @@ def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
 def _bound(node: ast.stmt) -> set[str]:
     names = set()
     for part in _run_at_once(node):
-        if isinstance(part, _DEFINITIONS):
+        if isinstance(part, DEFINITIONS):
             names.add(part.name)
         elif isinstance(part, ast.alias):
-            names.add(_bound_by(part))
+            names.add(imported_as(part))
         elif isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load):
             names.add(part.id)
     return names
@@ -168,7 +164,7 @@ def _changed(node: ast.stmt) -> Iterator[ast.expr]:
     for part in _run_at_once(node):
         if isinstance(part, ast.Attribute | ast.Subscript) and not isinstance(part.ctx, ast.Load):
             yield part
-        elif isinstance(part, ast.Attribute) and part.attr in _CHANGING_METHODS:
+        elif isinstance(part, ast.Attribute) and part.attr in FILLING_METHODS:
             yield part.value
 
 

@@ -7,7 +7,7 @@ from grader.authoring.search.footprints import take_footprint
 from grader.authoring.solution.answering import Answerer
 from grader.checks.declarations import Check
 from grader.checks.session.session import Session
-from grader.sandbox.protocol.codec import encode_plain
+from grader.sandbox.protocol.codec import encode_inputs
 
 MAX_REFUSALS = 2
 """Of the calls in one sequence that raise an exception. More would only make it longer."""
@@ -17,7 +17,7 @@ def attempt_on(answerer: Answerer, session: Session, check: Check, inputs: Input
     """A sequence does without each call that the solution does not answer, and a call without unread lines."""
 
     def attempt(values: Inputs) -> Candidate:
-        case: Case = {name: encode_plain(value) for name, value in values.items()}
+        case: Case = encode_inputs(values)
         return Candidate(values, answerer.attempt(session, check, case), take_footprint(session))
 
     candidate = attempt(inputs)

@@ -18,7 +18,7 @@ from grader.authoring.solution.fairness import Unfair, Unfairness
 from grader.checks.declarations import Check
 from grader.checks.verdicts import Failed
 from grader.model.values import Thrown
-from grader.sandbox.protocol.codec import encode_plain
+from grader.sandbox.protocol.codec import encode_inputs
 
 TRIES = 18
 
@@ -71,7 +71,7 @@ class _Fitting:
         for draw in islice(draws(Random(0), Constants(), 0), TRIES):
             with suppress(CannotMake):
                 inputs = self._inventor.inputs(self._check, draw)
-                cases.append({name: encode_plain(value) for name, value in inputs.items()})
+                cases.append(encode_inputs(inputs))
         tried = self._answerer.try_all(self._check, cases)
         answered = sum(not each.obstacle for each in tried)
         errors = [

@@ -18,7 +18,7 @@ from grader.authoring.generation.values import CannotMake
 from grader.authoring.search.candidates import Attempt, Candidate
 from grader.authoring.search.footprints import EQUAL, OUTCOMES, Line
 from grader.model.values import parts
-from grader.sandbox.protocol.codec import compact, encode_plain
+from grader.sandbox.protocol.codec import compact, encode_inputs
 
 TRIES_FOR_EACH = 8
 MOST_REPEATS = 120
@@ -118,7 +118,7 @@ class Search:
         self, attempt: Attempt, inputs: Inputs, is_odd: bool = False, is_trusted: bool = False
     ) -> Candidate | None:
         """None if it was tried before, or cannot be used."""
-        if (text := compact({name: encode_plain(value) for name, value in inputs.items()})) in self._seen:
+        if (text := compact(encode_inputs(inputs))) in self._seen:
             if not is_odd and (odd := self._only_odd.pop(text, None)):  # It has come up in the ordinary way too.
                 odd.strays = False
             return None

@@ -21,7 +21,7 @@ from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
 from grader.checks.surroundings import texts_in
 from grader.model.spec import Assignment
-from grader.sandbox.protocol.codec import compact, encode_plain
+from grader.sandbox.protocol.codec import compact, encode_inputs
 
 TRIES_FOR_EACH, MOST_ACCIDENTS = 3, 6
 _SIGNS = re.compile(r'[,;"\n]')
@@ -43,7 +43,7 @@ def in_surroundings(
         words = tuple(each for each in turning_points(draw.constants) if isinstance(each, str))
         draw.constants = replace(draw.constants, texts=words)
         with suppress(CannotMake):
-            own = {name: encode_plain(value) for name, value in arguments(draw).items()}
+            own = encode_inputs(arguments(draw))
             candidate = attempt(furnisher.furnished(own, draw))
             accidents += candidate.had_an_accident
             # Right code may put quotes round a comma that it writes to a file, or may not.

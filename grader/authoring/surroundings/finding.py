@@ -16,6 +16,7 @@ from grader.checks.declarations import About, Check
 from grader.checks.session.session import Session
 from grader.checks.surroundings import FileUse, KeyboardUse, Surroundings
 from grader.languages.notation.meaning import can_be_the_keyboard
+from grader.model.text import lines_and_words
 from grader.model.values import KEYBOARD
 
 RunKeywords = dict[str, Any]
@@ -151,7 +152,7 @@ class _Finder:
             names = [word for word in words if word not in own and self._library.could_name_a_file(word)]
             trials.append(ProgramTrial(program, words, names, own))
         typed = [sample.get("typed", []) for sample in samples]
-        words = [word for lines in typed for line in lines for word in (line, *line.split())]
+        words = lines_and_words(line for lines in typed for line in lines)
         has_names = any(trial.names for trial in trials) or any(map(self._library.could_name_a_file, words))
         is_worth_it = has_names or self._library.named or not samples
         return self._study(self._checks[check]).needs(trials, typed) if is_worth_it else Needs()
@@ -176,7 +177,7 @@ class _Finder:
 
     def _uses(self, needs: Needs, names: Mapping[str, str], arguments: Mapping[str, Sequence[str]]) -> list[FileUse]:
         """`arguments` has the parameters that take each name. The names that are typed are samples of one file."""
-        typed = {word for lines in needs.typed for line in lines if line for word in (line, *line.split())}
+        typed = set(lines_and_words(line for lines in needs.typed for line in lines))
         groups: dict[tuple[str, object], list[str]] = {}
         for name in names:
             is_given = name in typed or name in arguments
@@ -214,7 +215,7 @@ class _Finder:
         arguments: dict[str, list[str]] = {word: [] for sample in samples for word in sample.get("args", ())}
         if uses := self._uses(needs, names, arguments):
             self._found.surroundings[check] = Surroundings(tuple(uses))
-            words = [word for lines in needs.typed for line in _renamed(lines, names) for word in (line, *line.split())]
+            words = lines_and_words(line for lines in needs.typed for line in _renamed(lines, names))
             self._found.file_names[check] = [
                 each for each in dict.fromkeys(words) if each in names.values() or self._library.could_name_a_file(each)
             ]

@@ -14,6 +14,7 @@ from grader.authoring.generation.varying import Varier
 from grader.authoring.solution.answering import Answerer
 from grader.authoring.surroundings.guessing import LINE_WORDS, PROSE, WHOLE_NUMBERS, accepted_typing, usual_contents
 from grader.authoring.surroundings.trials import Files, Seen, Trial, Typed
+from grader.model.text import lines_and_words
 from grader.model.values import Thrown
 
 VARIATIONS = 3
@@ -91,7 +92,7 @@ class Study:
 
     def _given(self, trial: Trial, typed: Typed) -> list[str]:
         """What the code is given that could name a file."""
-        words = [word for line in typed if line for word in (line, *line.split())]
+        words = lines_and_words(typed)
         names = [word for word in words if word in LINE_WORDS or self._library.could_name_a_file(word)]
         return list(dict.fromkeys([*trial.names, *names]))
 

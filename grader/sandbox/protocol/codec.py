@@ -97,6 +97,11 @@ def encode_plain(value: Any) -> Form:
     return encode(value)
 
 
+def encode_inputs(inputs: Mapping[str, Any]) -> dict[str, Form]:
+    """A check's arguments by name, as a case holds them."""
+    return {name: encode_plain(value) for name, value in inputs.items()}
+
+
 def compact(form: Form) -> str:
     return json.dumps(form, separators=(",", ":"))
 

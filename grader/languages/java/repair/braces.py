@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grader.languages.java.compact import OPENING
 from grader.languages.java.structure import METHOD_HEADER, TYPE_HEADER, Span, closing_braces, method_name
+from grader.model.text import margin_width
 
 _TYPE_LINE = re.compile(rf"^(?:package \w+;)?[ \t]*(?:\w+[ \t]+)*{TYPE_HEADER.pattern}", re.MULTILINE)
 _FIELD = re.compile(r"\s*(?:(?:@\w+|(?:public|private|protected|static|final)\b[^{}]*(?:\{[^{}]*\})?;)\s*)*")
@@ -23,8 +24,7 @@ class Damage:
 
 
 def _indent(masked: str, offset: int) -> int:
-    line = masked[masked.rfind("\n", 0, offset) + 1 :].partition("\n")[0].expandtabs(4)
-    return len(line) - len(line.lstrip())
+    return margin_width(masked[masked.rfind("\n", 0, offset) + 1 :].partition("\n")[0])
 
 
 def _headers(masked: str) -> list[tuple[int, str, bool]]:

@@ -17,8 +17,9 @@ from grader.languages.notebooks import source_of
 from grader.languages.python.authoring.hints import last_name
 from grader.languages.python.authoring.module import Module
 from grader.languages.python.authoring.notebook_template import notebook_template
-from grader.languages.python.running.effects import DEFINITIONS, changed_by, read_by, states
+from grader.languages.python.running.effects import changed_by, read_by, states
 from grader.languages.python.running.outline import names_among, outline
+from grader.languages.python_nodes import DEFINITIONS
 from grader.languages.survey import Given, NoValue, RunSolution, SolutionNotebook, Survey, SurveyedMember
 from grader.model.arrays import plain
 from grader.model.encodings import decode_text

@@ -9,6 +9,7 @@ from grader.languages.python.authoring.bodies import Function
 from grader.languages.python.authoring.hints import last_name
 from grader.languages.python.authoring.module import Module
 from grader.languages.python.running.outline import assigned_by
+from grader.languages.python_nodes import imported_as
 from grader.languages.scope import SurveyedCode
 
 _DEMO = re.compile(r"(main|demo|tests?|run_?tests|self_?test)$|(test|demo)_")
@@ -56,7 +57,7 @@ def _calls(code: Function | ast.Module, owner: str, module: Module) -> frozenset
     nodes = list(ast.walk(code))
     local = assigned_by(code) | {node.arg for node in nodes if isinstance(node, ast.arg)}
     aliases = (node for node in ast.walk(module.tree) if isinstance(node, ast.alias))
-    imported = {each.asname or each.name.partition(".")[0]: each.name for each in aliases}
+    imported = {imported_as(each): each.name for each in aliases}
     calls = set()
     for node in nodes:
         match node:

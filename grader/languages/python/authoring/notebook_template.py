@@ -13,8 +13,9 @@ from grader.languages.magics import written_by
 from grader.languages.notebooks import source_of, without_outputs
 from grader.languages.python.authoring.hints import last_name
 from grader.languages.python.authoring.module import LOOKS_LIKE_CODE, Module
-from grader.languages.python.running.effects import DEFINITIONS, IMPORTS, changed_by, read_by, states
+from grader.languages.python.running.effects import changed_by, read_by, states
 from grader.languages.python.syntax import first_line
+from grader.languages.python_nodes import DEFINITIONS, IMPORTS
 from grader.model.result import Cell
 from grader.model.submission import SourceFile
 

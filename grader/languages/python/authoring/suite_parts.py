@@ -6,14 +6,15 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate, groupby
 from pathlib import PurePosixPath
 
-from grader.languages.python.running.outline import FUNCTIONS, is_main_guard
+from grader.languages.python.running.outline import is_main_guard
 from grader.languages.python.syntax import first_line, parsed
+from grader.languages.python_nodes import FILLING_METHODS, FUNCTIONS, imported_as
 from grader.languages.suite_parts import UNKNOWN, Part, Use
 from grader.model.submission import SourceFile
+from grader.model.text import margin_of
 
 _SET_UP = re.compile(r"(async)?(set_?up|tear_?down)_?(class|module|method|function)?|pytest_\w+|__init__", re.I)
 _HOOK = re.compile(r"__\w+__|pytest_\w+|pytestmark|collect_ignore\w*")
-_CHANGING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "sort"}
 
 
 def parts_of(file: SourceFile) -> Part:
@@ -30,7 +31,7 @@ class _Reader:
         self._file, self._lines = file, file.text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import)]
-        self._modules = {_bound_by(alias) for node in imports for alias in node.names}
+        self._modules = {imported_as(alias) for node in imports for alias in node.names}
 
     def _part(self, first: int, last: int) -> Part:
         return Part(self._file, self._starts[first - 1], self._starts[last] - 1)
@@ -100,7 +101,7 @@ def _by_lines(body: list[ast.stmt]) -> list[list[ast.stmt]]:
 
 
 def _as_import(part: Part, node: ast.Import | ast.ImportFrom, alias: ast.alias) -> Part:
-    part.is_import, part.names = True, {_bound_by(alias)}
+    part.is_import, part.names = True, {imported_as(alias)}
     part.role = "hook" if alias.name == "*" else "effect"
     part.uses = _imported_by(node, alias)
     return part
@@ -110,10 +111,6 @@ def _imported_by(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> set[Use
     module = node.module or "" if isinstance(node, ast.ImportFrom) else ""
     path = [*filter(None, module.split(".")), *alias.name.split(".")]
     return set(zip([UNKNOWN, *path], path, strict=False))
-
-
-def _bound_by(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
 
 
 def _fixture(name: str) -> str:
@@ -170,14 +167,14 @@ def _given_by(node: ast.AST) -> Iterator[str]:
             yield from filter(None, [_root_of(node)])
         case ast.Call(ast.Attribute(holder, "parametrize"), [ast.Constant(str(names)), *_]):
             yield from map(_fixture, re.findall(r"\w+", names))
-        case ast.Call(ast.Attribute(holder, method)) if method in _CHANGING_METHODS:
+        case ast.Call(ast.Attribute(holder, method)) if method in FILLING_METHODS:
             yield from filter(None, [_root_of(holder)])
         case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(ast.Name("self" | "cls"), name)))):
             yield name
         case ast.FunctionDef(name) | ast.ClassDef(name):
             yield name
         case ast.alias():
-            yield _bound_by(node)
+            yield imported_as(node)
 
 
 def _root_of(node: ast.AST) -> str:
@@ -204,23 +201,19 @@ def _lines_of(outer: Part, kept: Collection[Part]) -> Iterator[tuple[int, str]]:
             node = ast.parse(text.lstrip()).body[0]
             assert isinstance(node, ast.Import | ast.ImportFrom)
             names = part.names.union(*(each.names for each in others))
-            node.names = [alias for alias in node.names if _bound_by(alias) in names]
-            text = _indent_of(text) + ast.unparse(node)
+            node.names = [alias for alias in node.names if imported_as(alias) in names]
+            text = margin_of(text) + ast.unparse(node)
         elif part.members:
             text = _heading_of(part)
             inner = dict(_lines_of(part, kept))
-            yield from inner.items() or [(part.members[0].lines.start, _indent_of(part.members[0].text) + "pass")]
+            yield from inner.items() or [(part.members[0].lines.start, margin_of(part.members[0].text) + "pass")]
         yield from enumerate(text.split("\n"), part.lines.start)
 
 
 def _heading_of(part: Part) -> str:
     """The lines of a class or a function up to its colon."""
-    indent = _indent_of(part.text)
+    indent = margin_of(part.text)
     tree = ast.parse(f"if 1:\n{part.text}" if indent else f"\n{part.text}")
     node = next(each for each in ast.walk(tree) if isinstance(each, (*FUNCTIONS, ast.ClassDef)))
     lines = part.text.split("\n")[: first_line(node.body[0]) - 2]
     return "\n".join("" if line.lstrip().startswith("#") else line for line in lines)
-
-
-def _indent_of(text: str) -> str:
-    return text[: len(text) - len(text.lstrip())]

@@ -14,9 +14,9 @@ from pathlib import PurePosixPath
 from grader.languages.python.authoring.bodies import Function, statements
 from grader.languages.python.authoring.hints import last_name
 from grader.languages.python.authoring.module import Module
-from grader.languages.python.rules.scopes import imported_as
 from grader.languages.python.running.outline import is_main_guard, names_among
 from grader.languages.python.syntax import first_error
+from grader.languages.python_nodes import imported_as
 from grader.languages.survey import Given, notes_on_a_template
 
 _PART_OF_THE_INTERFACE = {"staticmethod", "classmethod", "property", "cached_property", "setter", "deleter"}

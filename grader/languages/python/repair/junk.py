@@ -7,10 +7,11 @@ import keyword
 import re
 
 from grader.languages import junk
-from grader.languages.python.repair.patterns import CLASS, body_stop, indent_of, mask, pieces
+from grader.languages.python.repair.patterns import CLASS, body_stop, mask, pieces
 from grader.languages.python.syntax import first_error
 from grader.model.result import Repair
 from grader.model.submission import SourceFile
+from grader.model.text import margin_width
 
 # The marks of a merge conflict count too: without them, one of two versions would be graded by chance.
 _SIGN_OF_CODE = re.compile(r"\w\s*[-+*/]?=|\w[(\[](?!s\))|\b(self|import)\b|^\s*([@)\]}]|print\b|<<<)|[(\[{\\]\s*$")
@@ -45,7 +46,7 @@ def _suspects(lines: list[str], masked: list[str]) -> set[int]:
         line, code = lines[number], masked[number]
         if _DEF.match(code) or CLASS.match(code):
             open_brackets = 0  # One that a broken method left open must not hide the rest of the file.
-        starts_in_a_string = indent_of(line) != indent_of(code)
+        starts_in_a_string = margin_width(line) != margin_width(code)
         starts_a_statement = not (open_brackets or previous.endswith("\\") or starts_in_a_string)
         uses_a_variable = (word := re.match(r"\s*(\w+)\s*[^\w\s:]", line)) and word[1] in variables
         may_be_junk = starts_a_statement and not uses_a_variable
@@ -65,8 +66,8 @@ def _is_junk(line: str, code: str, previous: str, following: str) -> bool:
         return True
     if _SIGN_OF_CODE.search(code):
         return False
-    first_word, indent = re.split(r"\W", code.strip())[0], indent_of(code)
-    may_open_a_block = indent_of(following) > indent
+    first_word, indent = re.split(r"\W", code.strip())[0], margin_width(code)
+    may_open_a_block = margin_width(following) > indent
     if may_open_a_block and (keyword.iskeyword(first_word) or code.rstrip().endswith(":")):
         return False
     if keyword.iskeyword(first_word) and first_word not in _ALSO_ENGLISH:

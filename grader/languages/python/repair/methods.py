@@ -5,13 +5,14 @@ from collections import Counter
 
 from grader.languages import repairs
 from grader.languages.python.repair.junk import without_junk
-from grader.languages.python.repair.patterns import CLASS, MethodSpan, body_stop, indent_of, mask, pieces
+from grader.languages.python.repair.patterns import CLASS, MethodSpan, body_stop, mask, pieces
 from grader.languages.python.repair.slips import PythonSlips
 from grader.languages.python.syntax import first_error
 from grader.languages.repairs import CompileError
 from grader.languages.slips import SlipMender
 from grader.model.result import Repair
 from grader.model.submission import SourceFile
+from grader.model.text import margin_of, margin_width
 
 _CONTINUES = re.compile(r"(else|elif|except|finally)\b|[)\]}]")
 _JAVA_COMMENT = re.compile(r"^[ \t]*(//.*(\n[ \t]*//.*)*|/\*(?s:.*?)\*/[ \t]*)$", re.MULTILINE)
@@ -84,7 +85,7 @@ class _Mender:
         if piece.class_line is None:
             return ""
         siblings = [self._lines[other.start] for other in self._pieces if other.class_line == piece.class_line]
-        return Counter(line[: len(line) - len(line.lstrip())] for line in siblings).most_common(1)[0][0]
+        return Counter(map(margin_of, siblings)).most_common(1)[0][0]
 
     def _error_in(self, piece: MethodSpan, stop: int, start: int | None = None) -> CompileError | None:
         start = piece.start if start is None else start
@@ -97,7 +98,7 @@ class _Mender:
         """Where top-level code begins after the last method. A line that merely lost its indentation is not it."""
         for number in range(body_stop(piece, self._masked), piece.stop):
             line = self._masked[number]
-            if line.strip() and indent_of(line) == 0 and not _CONTINUES.match(line):
+            if line.strip() and margin_width(line) == 0 and not _CONTINUES.match(line):
                 rest = "\n".join(self._masked[number : piece.stop])
                 if not re.search(r"\b(self|return)\b", rest):
                     return number

@@ -8,6 +8,7 @@ from grader.languages.python.syntax import parsed
 from grader.languages.tokens import rewritten
 from grader.model.interface import loose
 from grader.model.submission import SourceFile
+from grader.model.text import margin_width
 
 _NEXT_DOCSTRING = re.compile(r"""\n[ \t]*(def|class)\b(?:[^\n]|[(,]\n|\n(?=\s*\)))*:[ \t]*(#.*)?\n\s*["']{3}\Z""")
 CLASS = re.compile(r"[^\S\n]*class[^\S\n]+(\w+)")
@@ -31,11 +32,6 @@ class MethodSpan:
     class_line: int | None
 
 
-def indent_of(line: str) -> int:
-    line = line.expandtabs(4)
-    return len(line) - len(line.lstrip())
-
-
 def mask(text: str) -> str:
     """The text with comments and strings blanked, so that nothing inside them looks like code."""
 
@@ -53,7 +49,7 @@ def pieces(lines: list[str]) -> list[MethodSpan]:
     for number, line in enumerate(lines):
         if not line.strip():
             continue
-        indent = indent_of(line)
+        indent = margin_width(line)
         if open_indent is not None and body_indent is None and indent > open_indent and not _DEF.match(line):
             body_indent = indent
         nested = open_indent is not None and indent > open_indent and indent >= (body_indent or open_indent + 4)
@@ -63,7 +59,11 @@ def pieces(lines: list[str]) -> list[MethodSpan]:
             headers.append((None, number, indent, None))
             class_line, open_indent = number, None
         elif match := _DEF.match(line) or (class_line is not None and _DAMAGED_DEF.match(line)):
-            if class_line is not None and indent <= indent_of(lines[class_line]) and not re.search(r"\(\s*self", line):
+            if (
+                class_line is not None
+                and indent <= margin_width(lines[class_line])
+                and not re.search(r"\(\s*self", line)
+            ):
                 class_line = None
             start = number
             while start and lines[start - 1].lstrip().startswith("@"):
@@ -83,7 +83,7 @@ def body_stop(piece: MethodSpan, lines: list[str]) -> int:
     last = piece.start
     for number in range(piece.start + 1, piece.stop):
         line = lines[number].strip()
-        if line and indent_of(lines[number]) <= piece.indent and line[0] not in ")]}@" and not _DEF.match(line):
+        if line and margin_width(lines[number]) <= piece.indent and line[0] not in ")]}@" and not _DEF.match(line):
             break
         last = number if line else last
     return last + 1

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from grader.languages.python.repair.oddities import count_oddities
-from grader.languages.python.repair.patterns import indent_of
 from grader.languages.python.syntax import first_error, parsed
 from grader.languages.repairs import CompileError
 from grader.languages.slips import Lines, Slip, SlipRules
+from grader.model.text import margin_of, margin_width
 
 _HEADER = re.compile(r"\s*(async\s+)?(if|elif|else|for|while|def|class|try|except|finally|with|match|case)\b")
 _CLAUSE = re.compile(r"\s*(elif|else|except|finally)\b")
@@ -61,7 +61,7 @@ def _statement_around(lines: Lines, at: int) -> range:
 
     def goes_on(number: int) -> bool:
         above, code = lines.code[number - 1].rstrip(), lines.code[number].strip()
-        hangs = indent_of(lines.code[number]) > indent_of(above) and not above.endswith(":")
+        hangs = margin_width(lines.code[number]) > margin_width(above) and not above.endswith(":")
         return bool(above and code) and (above[-1] in ",([{+-*/\\" or code[0] in ")]}" or hangs)
 
     above = takewhile(goes_on, range(at, max(at - _LONGEST_STATEMENT, 0), -1))
@@ -79,17 +79,13 @@ def _colons(lines: Lines, statement: range, keyword_end: int) -> Iterator[Slip]:
         yield lines.inserted(statement.start, gap.start(), ":", "Added a missing colon.")
 
 
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
 def _moved(lines: Lines, span: range, margin: str) -> Slip:
     """Those lines, shifted so that the first has this margin."""
-    old = _margin(lines.text[span.start])
+    old = margin_of(lines.text[span.start])
     pairs = ((lines.text[number], lines.code[number]) for number in span)
     # A line that starts inside a string has no margin of its own.
     moved = (
-        margin + text.removeprefix(old) if _margin(text) == _margin(code) != code else text for text, code in pairs
+        margin + text.removeprefix(old) if margin_of(text) == margin_of(code) != code else text for text, code in pairs
     )
     return Slip(span.start, tuple(moved), _INDENTED)
 
@@ -97,7 +93,7 @@ def _moved(lines: Lines, span: range, margin: str) -> Slip:
 def _run_from(lines: Lines, at: int) -> list[int]:
     """The lines with code from this one on, for as long as they are indented at least as far."""
     filled = (number for number in range(at, len(lines.code)) if lines.code[number].strip())
-    return list(takewhile(lambda number: indent_of(lines.code[number]) >= indent_of(lines.code[at]), filled))
+    return list(takewhile(lambda number: margin_width(lines.code[number]) >= margin_width(lines.code[at]), filled))
 
 
 def _bodies(lines: Lines, at: int) -> Iterator[Slip]:
@@ -105,13 +101,13 @@ def _bodies(lines: Lines, at: int) -> Iterator[Slip]:
     header, code = lines.code[at - 1], lines.code[at]
     is_another_definition = _DEFINITION.match(code) and not _is_a_class(header)
     # After a gap or a step back, it is more likely that the block was never written.
-    if not header.strip() or indent_of(code) != indent_of(header) or is_another_definition:
+    if not header.strip() or margin_width(code) != margin_width(header) or is_another_definition:
         return
-    steps = [_margin(line) for line in lines.code if line.strip() and _margin(line)]
-    margin = _margin(code) + min(steps, key=len, default="    ")
+    steps = [margin_of(line) for line in lines.code if line.strip() and margin_of(line)]
+    margin = margin_of(code) + min(steps, key=len, default="    ")
     run = _run_from(lines, at)
     for last, following in zip(run, [*run[1:], None], strict=False):
-        if following is None or indent_of(lines.code[following]) == indent_of(code):
+        if following is None or margin_width(lines.code[following]) == margin_width(code):
             yield _moved(lines, range(at, last + 1), margin)
             if following is not None and _DEFINITION.match(lines.code[following]) and not _is_a_class(header):
                 return
@@ -123,22 +119,22 @@ def _is_a_class(header: str) -> bool:
 
 def _margins(lines: Lines, at: int) -> Iterator[Slip]:
     """The line or its block moves to a level that is open, or the line above it moves to this one's."""
-    own, levels = indent_of(lines.code[at]), list[str]()
+    own, levels = margin_width(lines.code[at]), list[str]()
     for code in reversed([code for code in lines.code[:at] if code.strip()]):
-        if not levels or indent_of(code) < indent_of(levels[-1]):
-            levels.append(_margin(code))
+        if not levels or margin_width(code) < margin_width(levels[-1]):
+            levels.append(margin_of(code))
     levels += [""]
-    if not _CLAUSE.match(lines.code[at]) and own not in map(indent_of, levels):
-        deeper = [margin for margin in levels if indent_of(margin) >= own]
-        levels = deeper[-1:] + [margin for margin in levels if indent_of(margin) < own][:1]
+    if not _CLAUSE.match(lines.code[at]) and own not in map(margin_width, levels):
+        deeper = [margin for margin in levels if margin_width(margin) >= own]
+        levels = deeper[-1:] + [margin for margin in levels if margin_width(margin) < own][:1]
     for margin in levels:
         yield _moved(lines, range(at, at + 1), margin)
         yield _moved(lines, range(at, max(_run_from(lines, at), default=at) + 1), margin)
     if (above := lines.before(at)) is not None:
-        yield _moved(lines, range(above, above + 1), _margin(lines.code[at]))
-    if tabbed := [number for number, code in enumerate(lines.code) if "\t" in _margin(code)]:
+        yield _moved(lines, range(above, above + 1), margin_of(lines.code[at]))
+    if tabbed := [number for number, code in enumerate(lines.code) if "\t" in margin_of(code)]:
         span = slice(tabbed[0], tabbed[-1] + 1)
         for width in (4, 8):
-            pairs = zip(lines.text[span], map(_margin, lines.code[span]), strict=True)
+            pairs = zip(lines.text[span], map(margin_of, lines.code[span]), strict=True)
             spaced = (line.replace(margin, margin.expandtabs(width), 1) for line, margin in pairs)
             yield Slip(span.start, tuple(spaced), "Put spaces for the tabs.")

@@ -33,7 +33,8 @@ from grader.languages.python.rules.flow_values import (
     is_property,
     unwrapped,
 )
-from grader.languages.python.rules.scopes import Function, Scope, Scopes, has_receiver, imported_as, parameters
+from grader.languages.python.rules.scopes import Function, Scope, Scopes, has_receiver, parameters
+from grader.languages.python_nodes import imported_as
 from grader.model.interface import loose
 
 MAX_DOTS = 4

@@ -7,11 +7,8 @@ from grader.languages.call_graph import Use
 from grader.languages.python.rules.flow import Flow
 from grader.languages.python.rules.flow_values import Library, Method, Shared, is_data, unwrapped
 from grader.languages.python.rules.scopes import Scope
+from grader.languages.python_nodes import CHANGING_METHODS
 
-_CHANGING_METHODS = {
-    "add", "append", "appendleft", "clear", "discard", "extend", "extendleft", "insert", "pop", "popitem", "popleft",
-    "remove", "reverse", "rotate", "setdefault", "sort", "update",
-}  # fmt: skip
 _CHANGING_FUNCTIONS = {"heapq.heappush", "heapq.heappop", "heapq.heapify", "random.shuffle", "bisect.insort"}
 
 
@@ -55,7 +52,7 @@ class GlobalState:
                 return self._mutable(container)
             case ast.Call(function, arguments):
                 callees = set(map(unwrapped, self._flow.values(function)))
-                if isinstance(function, ast.Attribute) and function.attr in _CHANGING_METHODS:
+                if isinstance(function, ast.Attribute) and function.attr in CHANGING_METHODS:
                     return self._mutable(function.value) if Method(function.attr) in callees else set()
                 if arguments and any(Library(name) in callees for name in _CHANGING_FUNCTIONS):
                     return self._mutable(arguments[0])

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from grader.languages.python.rules.scopes import Function, Scope, has_receiver, parameters
-from grader.languages.python.running.outline import FUNCTIONS, assigned_by
+from grader.languages.python.running.outline import assigned_by
 from grader.languages.python.syntax import parsed
+from grader.languages.python_nodes import FUNCTIONS
 from grader.model.interface import loose
 from grader.model.submission import SourceFile
 

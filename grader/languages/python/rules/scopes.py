@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.languages.python.running.outline import FUNCTIONS, names_among
+from grader.languages.python.running.outline import names_among
+from grader.languages.python_nodes import FUNCTIONS, imported_as
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -107,10 +108,6 @@ def parameters(function: Function) -> list[ast.arg]:
 
 def has_receiver(function: Scope) -> bool:
     return bool(function.parent and function.parent.is_class) and "staticmethod" not in function.decorators
-
-
-def imported_as(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
 
 
 def _names_in_decorators(node: ast.AST) -> set[str]:

@@ -11,19 +11,18 @@ at 3. It must cost nothing, so there are two more careful ways to load, used onl
 import ast
 from collections.abc import Iterable
 
-from grader.languages.python.running.outline import FUNCTIONS, assigned_by, is_main_guard, names_among
+from grader.languages.python.running.outline import assigned_by, is_main_guard, names_among
+from grader.languages.python_nodes import DEFINITIONS, FUNCTIONS, IMPORTS
 from grader.model.interface import loose
 from grader.model.spec import Assignment
 
 LOAD_MODES = 3
-_DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
-_IMPORTS = (ast.Import, ast.ImportFrom)
 
 
 class TopLevelCode:
     def __init__(self, trees: Iterable[ast.Module], assignment: Assignment) -> None:
         interface = assignment.interface
-        self._own = {node.name: node for tree in trees for node in tree.body if isinstance(node, _DEFINITIONS)}
+        self._own = {node.name: node for tree in trees for node in tree.body if isinstance(node, DEFINITIONS)}
         declared = [spec.name for spec in interface.written]
         declared += [
             member.name
@@ -37,7 +36,7 @@ class TopLevelCode:
         """For each load mode, the indexes of the statements not to run."""
         demo, risky = [], []
         for index, statement in enumerate(tree.body):
-            if isinstance(statement, _DEFINITIONS + _IMPORTS) or is_main_guard(statement):
+            if isinstance(statement, DEFINITIONS + IMPORTS) or is_main_guard(statement):
                 continue
             if self._is_demo(statement):
                 demo.append(index)
@@ -48,12 +47,12 @@ class TopLevelCode:
     def _is_demo(self, statement: ast.stmt) -> bool:
         names = self._reached_from(statement)
         if names & {"input", "stdin"}:
-            return not any(isinstance(node, _DEFINITIONS) for node in ast.walk(statement))
+            return not any(isinstance(node, DEFINITIONS) for node in ast.walk(statement))
         return not self._declared.isdisjoint(map(loose, names)) and not self._sets_up(statement)
 
     def _sets_up(self, statement: ast.stmt) -> bool:
         """Whether it makes something that is graded, or a global that some function reads."""
-        if any(isinstance(node, _DEFINITIONS) for node in ast.walk(statement)):
+        if any(isinstance(node, DEFINITIONS) for node in ast.walk(statement)):
             return True
         assigned = assigned_by(statement) - self._own.keys()
         if not isinstance(statement, ast.Assign | ast.AnnAssign) or not assigned:

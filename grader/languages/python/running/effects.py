@@ -3,11 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-IMPORTS = (ast.Import, ast.ImportFrom)
-_CHANGING_METHODS = """add append appendleft clear difference_update discard extend fill insert intersection_update
-partition pop popitem popleft put remove resize reverse setdefault sort subtract update"""
-_CHANGING = set(_CHANGING_METHODS.split())
+from grader.languages.python_nodes import CHANGING_METHODS, DEFINITIONS
+
+_CHANGING = CHANGING_METHODS | {"fill", "partition", "put", "resize"}  # Those four are NumPy's.
 
 
 def changed_by(statement: ast.AST) -> list[str]:

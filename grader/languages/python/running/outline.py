@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 from grader.languages.base import Definition, Outline
 from grader.languages.python.running.effects import changed_by, is_a_placeholder, read_by
 from grader.languages.python.syntax import first_line, parsed
+from grader.languages.python_nodes import FUNCTIONS
 from grader.model.interface import loose
 from grader.model.submission import SourceFile
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = (ast.If, ast.While, ast.For, ast.Try, ast.With)
 
 

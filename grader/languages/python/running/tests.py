@@ -11,8 +11,8 @@ from packaging.requirements import Requirement
 from grader.languages.base import Program
 from grader.languages.capabilities.suites import ReadyTests, Tests
 from grader.languages.python.running import wire
-from grader.languages.python.running.outline import FUNCTIONS
 from grader.languages.python.syntax import first_line, parsed
+from grader.languages.python_nodes import FUNCTIONS
 from grader.model.encodings import decode_text
 from grader.model.spec import Assignment
 from grader.sandbox.protocol.messages import RunTests

@@ -27,6 +27,7 @@ from grader.languages.python.worker.tick_writer import TickWriter
 from grader.languages.python.worker.ticks import Ticks
 from grader.languages.python.worker.unedited import UneditedFunctions
 from grader.languages.python.worker.variables import Rerun
+from grader.languages.python_nodes import imported_as
 from grader.sandbox.protocol.messages import Accident, Raised
 
 # Importing these does something, or takes long, so they wait until the student's code asks.
@@ -286,7 +287,7 @@ class Modules:
             except BaseException as error:
                 self._on_error(error)
                 if isinstance(node, ast.Import | ast.ImportFrom) and isinstance(error, ModuleNotFoundError):
-                    names = (alias.asname or alias.name.partition(".")[0] for alias in node.names)
+                    names = map(imported_as, node.names)
                     namespace.setdefault(FAILED_IMPORTS, {}).update(dict.fromkeys(names, error))
                 if isinstance(node, ast.ClassDef | ast.FunctionDef):
                     # Annotations are left unevaluated, as they are from Python 3.14 on.

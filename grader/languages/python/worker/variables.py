@@ -13,10 +13,11 @@ from contextlib import redirect_stdout
 from types import CodeType
 from typing import Any, NamedTuple
 
-from grader.languages.python.running.effects import IMPORTS, changed_by, mentions_a_change, read_by, states
+from grader.languages.python.running.effects import changed_by, mentions_a_change, read_by, states
 from grader.languages.python.worker.accidents import Interruption
 from grader.languages.python.worker.ipython import execute
 from grader.languages.python.worker.ticks import Ticks
+from grader.languages.python_nodes import IMPORTS, imported_as
 from grader.sandbox.protocol.messages import Accident
 
 MAX_PRINTED = 1 << 20
@@ -135,7 +136,7 @@ def _needless(nodes: list[ast.stmt], answer: str) -> set[ast.stmt]:
         if isinstance(node, IMPORTS):
             for alias in node.names:
                 if (getattr(node, "module", None) or alias.name).partition(".")[0] in _SLOW_PACKAGES:
-                    from_packages.add(alias.asname or alias.name.partition(".")[0])
+                    from_packages.add(imported_as(alias))
             continue
         reads, changes = read_by(node), set(changed_by(node))
         only_binds = isinstance(node, ast.Expr | ast.Assign) and not reads & changes and not mentions_a_change(node)
