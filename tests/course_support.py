@@ -1,6 +1,7 @@
 """A small course, and a real server for it on loopback."""
 
 import csv
+import html
 import re
 import shutil
 import subprocess
@@ -116,14 +117,25 @@ class Served:
     def wait_for_grade(self, student, assignment, grade):
         wait_for(lambda: self.grades()[student][assignment] == grade)
 
+    def follow_every_link(self, person, start):
+        """Apart from the marking pages, which have a link for each student and item."""
+        paths = [start]
+        for path in paths:  # It grows.
+            page = self.ask(person, path)
+            assert page.status_code < 500, path
+            links = map(html.unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', page.text))
+            paths += [link for link in dict.fromkeys(links) if link not in paths and "/marking/" not in link]
+
 
 @contextmanager
 def served(folder, *options):
-    """The server is killed at the end, and must have met no fault and told no link."""
+    """At the end, each page must open in the state that the test left. The server must have told no link."""
     server = Served(folder, *(options or ("--jobs", "1")))
     server.start()
     try:
         yield server
+        for person, start in [("Pat", "/staff/"), *((student, "/") for student in tokens_of(folder))]:
+            server.follow_every_link(person, start)
     finally:
         server.kill()
     said = server.log.read_text()

@@ -236,6 +236,7 @@ def test_a_kill_a_full_disk_and_a_restore_lose_nothing_that_was_acknowledged(tmp
     with served(tmp_path / "restored") as restored:
         assert restored.tokens == server.tokens
         assert [restored.released(who, tries[who])["result"]["total"] for who in STUDENTS[:4]] == [14, 10, 13, 14]
+        assert "Your grade" in restored.ask("ada", "/assignments/lab").text  # Her only try is the released one.
 
 
 def test_edits_take_effect_and_a_fault_of_ours_uses_no_try(tmp_path):
