@@ -82,7 +82,8 @@ def is_confirmed(task, source, failure):
         own, right = (plain_run(task, f"{text}\n{failure.repro}") for text in (source, task.solution))
         return right is not None and (own or "").splitlines()[-1:] != right.splitlines()[-1:]
     typed = "".join(f"{event.text}\n" for event in failure.transcript or () if event.kind == "input")
-    return prints_other_numbers(task, source, typed)
+    own, right = ("".join((plain_run(task, text, typed) or "").lower().split()) for text in (source, task.solution))
+    return prints_other_numbers(task, source, typed) if re.search(r"\d", right) else not own.endswith(right)
 
 
 def peer_seconds(task, sources):
