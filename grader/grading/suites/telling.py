@@ -19,8 +19,6 @@ from grader.sandbox.protocol import messages
 
 MAX_MESSAGE, MAX_VALUE = 600, 400
 _WHO = "The test"
-_JAVA_CLASS = re.compile(r"^class (?:\w+[.$])*(\w+(?:Exception|Error))$")
-"""As assertThrows names the exceptions that it compares."""
 _ASSERTIONS = {"AssertionError", "Failed", "AssertionFailedError"}
 
 
@@ -40,9 +38,7 @@ def failure_of(test: SavedTest, run: TestRun, sources: TestSources, connection: 
     if instead := test.instead or run.began.instead:
         return Failure(check=test.name, title=title_of(test), message=cut(instead, MAX_MESSAGE))
     reason = _reason(test, run, connection)
-    expected, actual = (
-        text and cut(_JAVA_CLASS.sub(r"\1", text), MAX_VALUE) for text in (ended.expected, ended.actual)
-    )
+    expected, actual = (text and cut(text, MAX_VALUE) for text in (ended.expected, ended.actual))
     is_comparison = expected is not None and actual is not None
     message = f"Expected {expected}, got {actual}." if is_comparison else reason.message
     if is_comparison and (own_words := _authors_words(ended)):

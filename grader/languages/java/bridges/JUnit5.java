@@ -27,6 +27,7 @@ import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.opentest4j.AssertionFailedError;
+import org.opentest4j.ValueWrapper;
 import propgrade.Suite;
 
 /** Runs tests with JUnit's own launcher, of version 5 or later. */
@@ -117,9 +118,14 @@ public final class JUnit5 implements Suite.Bridge, TestExecutionListener {
         } else if (result.getStatus() != TestExecutionResult.Status.FAILED) {
             suite.ended(error == null ? "passed" : "skipped");
         } else if (error instanceof AssertionFailedError failure && failure.isExpectedDefined() && failure.isActualDefined()) {
-            suite.failed(error, failure.getExpected().getStringRepresentation(), failure.getActual().getStringRepresentation());
+            suite.failed(error, shown(failure.getExpected()), shown(failure.getActual()));
         } else {
             suite.failed(error, null, null);
         }
+    }
+
+    /** assertThrows compares two classes, which read best without their packages. */
+    private static String shown(ValueWrapper side) {
+        return side.getValue() instanceof Class<?> type ? type.getSimpleName() : side.getStringRepresentation();
     }
 }
