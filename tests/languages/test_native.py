@@ -6,6 +6,7 @@ import shutil
 import socket
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from course_support import served
@@ -25,6 +26,7 @@ from support import (
     write,
 )
 
+from grader.languages.native.causes import Scene, cause_of
 from grader.report.html import student_page
 from grader.report.text import describe_failure
 
@@ -265,3 +267,9 @@ def test_a_sample_without_input_is_kept_though_the_solution_never_tests_its_read
     right += ' scanf("%39s", word);\n printf("<%s>\\n", word);\n}\n'
     folder = derive(tmp_path, {"mark.c": right}, "$ ./mark\ntea\n$ ./mark\n", "--hidden", "0")
     assert lost(grade({"mark.c": right.replace('= ""', '= "?"')}, folder)) == {"mark"}
+
+
+def test_an_abort_is_no_null_pointer_when_the_process_has_a_small_id():
+    """The sanitizer gives that id as the address."""
+    report = "==291==ERROR: AddressSanitizer: ABRT on unknown address 0x000000000123 (pc 0x7f3a1c0a9eec T0)"
+    assert cause_of(Scene(report, [], [], SimpleNamespace(language="c", warnings=[]))) == ("", "it was aborted")

@@ -192,7 +192,7 @@ _PLAIN = (
     ),
     (r"without returning a value", "unfinished-method", "a function came to its end without returning a value"),
     (rf"(?:address|base) (?:{_UNSET})", "bad-pointer", "it used a pointer that was never given a value"),
-    (r"null pointer|unknown address 0x0{9,}[0-9a-f]{0,3} ", "bad-pointer", "it used a null pointer"),
+    (r"null pointer|SEGV on unknown address 0x0{9,}[0-9a-f]{0,3} ", "bad-pointer", "it used a null pointer"),
     (r"Assertion '__pos <=? size\(\)'", "bad-index", "it used an index that is past the end of a string"),
     (
         r"empty container|Assertion '!(this->)?empty\(\)'",
