@@ -157,7 +157,11 @@ def is_a_course(folder: Path) -> bool:
 
 
 def stamp_of(paths: Iterable[Path]) -> Stamp:
-    return tuple((path, storage.stamp(path)) for path in paths)
+    found = []
+    for path in paths:
+        with suppress(OSError):  # Loading the course says what is wrong with such a path.
+            found.append((path, storage.stamp(path)))
+    return tuple(found)
 
 
 def _stamp_of_assignment(assignment: Assignment) -> Stamp:

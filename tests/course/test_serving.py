@@ -15,6 +15,8 @@ import pytest
 from course_support import DOUBTFUL_UNSEEN, FAILS_UNSEEN, SECRET, in_days, make_course, served, tokens_of
 from support import GRADER, RIGHT, WITHOUT_LANDLOCK, WRONG, grade_class, refusal, run, totals_in, wait_for, write
 
+from grader.course.settings import stamp_of
+
 STUDENTS = ["ada", "bao", "cleo", "dev", "esi", "finn", "gil", "hugo", "ines", "jun", "kim", "lee", "max", "noor"]
 
 
@@ -284,3 +286,11 @@ def test_behind_https_the_cookie_is_secure_and_only_that_origin_is_ours(tmp_path
         assert reply.headers["Location"] == "/"
         assert all(part in reply.headers["Set-Cookie"] for part in ("__Host-", "Secure", "HttpOnly"))
         assert "https://cs1.example.edu/enter#" in run("links", server.folder).stdout
+
+
+def test_a_roster_that_becomes_unreachable_is_a_change_and_no_crash(tmp_path):
+    roster = write(tmp_path, {"roster.csv": "id,name\n"}) / "roster.csv"
+    before = stamp_of([roster])
+    roster.unlink()
+    roster.symlink_to(roster)
+    assert stamp_of([roster]) != before

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from grader.languages.python.running.outline import is_main_guard
 from grader.languages.python.syntax import first_line, parsed
-from grader.languages.python_nodes import FILLING_METHODS, FUNCTIONS, imported_as
+from grader.languages.python_nodes import DEFINITIONS, FILLING_METHODS, imported_as
 from grader.languages.suite_parts import UNKNOWN, Part, Use
 from grader.model.submission import SourceFile
 from grader.model.text import margin_of
@@ -44,7 +44,7 @@ class _Reader:
                     outer.add(_as_import(self._part(*lines), node, alias))
             elif not is_main_guard(node):
                 outer.add(part := self._part(*lines))
-                if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+                if isinstance(node, DEFINITIONS):
                     self._read_definition(part, node)
                 else:
                     self._read_statements(part, nodes)
@@ -214,6 +214,6 @@ def _heading_of(part: Part) -> str:
     """The lines of a class or a function up to its colon."""
     indent = margin_of(part.text)
     tree = ast.parse(f"if 1:\n{part.text}" if indent else f"\n{part.text}")
-    node = next(each for each in ast.walk(tree) if isinstance(each, (*FUNCTIONS, ast.ClassDef)))
+    node = next(each for each in ast.walk(tree) if isinstance(each, DEFINITIONS))
     lines = part.text.split("\n")[: first_line(node.body[0]) - 2]
     return "\n".join("" if line.lstrip().startswith("#") else line for line in lines)

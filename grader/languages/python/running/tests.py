@@ -12,7 +12,7 @@ from grader.languages.base import Program
 from grader.languages.capabilities.suites import ReadyTests, Tests
 from grader.languages.python.running import wire
 from grader.languages.python.syntax import first_line, parsed
-from grader.languages.python_nodes import FUNCTIONS
+from grader.languages.python_nodes import DEFINITIONS
 from grader.model.encodings import decode_text
 from grader.model.spec import Assignment
 from grader.sandbox.protocol.messages import RunTests
@@ -90,7 +90,7 @@ def _apart_from_the_code(name: str, content: bytes, aliases: Collection[str]) ->
     lines = content.decode().split("\n")
     bases = {"TestCase"}
     for node in tree.body:
-        if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        if isinstance(node, DEFINITIONS):
             is_kept = any((getattr(each, "name", "") or "").lower().startswith("test") for each in ast.walk(node))
             is_kept |= any(ast.unparse(base).rpartition(".")[2] in bases for base in getattr(node, "bases", ()))
             is_kept |= "fixture" in "".join(map(ast.unparse, node.decorator_list))
