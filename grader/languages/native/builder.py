@@ -23,6 +23,8 @@ _WARNINGS = (
     " -Wno-missing-field-initializers -Wno-missing-braces -Wno-unknown-pragmas -Wno-reorder -Wunused-value"
 )
 """Those that point to a mistake, and not merely to a habit."""
+_LEAN_CHECKS = ["-fsanitize-undefined-trap-on-error", "--param=asan-instrumentation-with-call-threshold=0"]
+"""The sanitizers stop at the same faults, in half the code and so half the time to build, but cannot describe them."""
 _ASAN_OPTIONS = (
     "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0:allocator_may_return_null=1"
     ":detect_stack_use_after_return=1:max_uar_stack_size_log=16:quarantine_size_mb=16:max_malloc_fill_size=1048576"
@@ -41,6 +43,8 @@ class Builder:
         checked_library = ["-D_GLIBCXX_DEBUG", "-D_GLIBCXX_ASSERTIONS"] if language == "cpp" else []
         self._flags = [f"-std={self.options['standard']}", *checked_library, *self.options["flags"]]
         self.warnings: list[Message] = []
+        self.unknown_names: set[str] = set()
+        """Those that edits have used, and that the program does not declare."""
 
     def graded(self) -> Executable:
         """Raises BuildFailed."""
@@ -62,9 +66,8 @@ class Builder:
         files = self.sources.texts(changed) | {"switch.h": f"int propgrade_choice(void); {refused}"}
         # An error must lie in the edit, and not in a macro that the edit uses. clang always puts it there.
         at_the_use = [] if "clang" in self.tools.abilities.version else ["-ftrack-macro-expansion=0"]
-        done = self.tools.link(
-            files, self.sources.units, [*self._flags, *at_the_use, "-w", "-s", "-include", "switch.h"]
-        )
+        flags = [*self._flags, *at_the_use, *_LEAN_CHECKS, "-w", "-s", "-include", "switch.h"]
+        done = self.tools.link(files, self.sources.units, flags)
         if OUTPUT in done.files:
             return self._executable(OTHER, done), []
         errors = [each for each in self.sources.messages(done.output) if each.is_error]

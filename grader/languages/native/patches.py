@@ -50,7 +50,7 @@ def patches(builders: Builders, edits: Sequence[Edit], beside: Sequence[Edit]) -
                 copies[number] = edit.path, copy
             else:
                 apart.add(number)
-    built = _built(builder, base, copies)
+    built = _built(builder, base, copies, builder.unknown_names)
     for number, edit in enumerate(edits, 1):
         if number in built:
             yield as_patch({name: replace(built[number], choice=number)})
@@ -69,9 +69,13 @@ def _edited(builder: Builder, edits: Sequence[Edit]) -> dict[str, str]:
     return {} if None in texts.values() else {path: text or "" for path, text in texts.items()}
 
 
-def _built(builder: Builder, base: dict[str, str], copies: dict[int, tuple[str, Copy]]) -> dict[int, Executable]:
-    """By the number of each copy that compiles. An error that lies in no copy is found by halving."""
-    unknown: set[str] = set()
+def _built(
+    builder: Builder, base: dict[str, str], copies: dict[int, tuple[str, Copy]], unknown: set[str]
+) -> dict[int, Executable]:
+    """By the number of each copy that compiles. An error that lies in no copy is found by halving.
+
+    `unknown` gains the names that turn out to be undeclared, so that the next build finds all their uses at once.
+    """
     while copies and (len(copies) == 1 or sum(len(copy.text) for _, copy in copies.values()) <= MOST_COPIED):
         texts, lines = dict(base), {}
         for path in {path for path, _ in copies.values()}:
@@ -83,13 +87,14 @@ def _built(builder: Builder, base: dict[str, str], copies: dict[int, tuple[str, 
         faulty = {n for each in errors for n, span in lines.get(each.file.path, {}).items() if each.line in span}
         names = {found[1] for each in errors if (found := _UNKNOWN.match(each.text))}
         if not faulty and names <= unknown:
+            unknown.clear()  # One of them may be declared further down, and so be the cause.
             break
         unknown |= names
         copies = {number: each for number, each in copies.items() if number not in faulty}
     if len(copies) < 2:
         return {}
     pairs, half = list(copies.items()), len(copies) // 2
-    return _built(builder, base, dict(pairs[:half])) | _built(builder, base, dict(pairs[half:]))
+    return _built(builder, base, dict(pairs[:half]), set()) | _built(builder, base, dict(pairs[half:]), set())
 
 
 def _switched(text: str, copies: dict[int, Copy]) -> tuple[str, dict[int, range]]:
