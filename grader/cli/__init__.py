@@ -12,7 +12,7 @@ from grader.model.errors import GraderError, InputError
 
 def main() -> None:
     gc.set_threshold(100_000)  # Start-up makes many objects and no garbage.
-    if sys.argv[1:2] in (["grade"], ["check"]):
+    if sys.argv[1:2] in (["grade"], ["check"], ["class"]):
         from grader.languages import WARM_MODULES
         from grader.sandbox import launcher
 

@@ -20,14 +20,14 @@ from grader.model.cache import read_cached, write_cached
 from grader.model.errors import InputError, MissingTool
 from grader.model.spec import Assignment
 from grader.model.storage import digest, engine_digest
-from grader.sandbox.launcher import Launcher
+from grader.sandbox.launcher import open_launcher
 
 _COMMON_TYPES = ["int", "long", "double", "boolean", "char", "String", "List", "Set", "Map", "Object"]
 
 
 def require_confinement() -> None:
     """Raises InputError now, where a grader that `must_confine` would do so for each upload."""
-    with closing(Launcher()) as launcher:
+    with closing(open_launcher(portable=False, warm_modules=())) as launcher:
         launcher.must_confine = True
         launcher.try_a_worker()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from grader.model.storage import read_checked, write_checked
+from grader.model.storage import digest, read_checked, write_checked
 
 KEPT_DAYS = 30
 PATIENCE_SECONDS = 30
@@ -71,6 +71,10 @@ def in_use(path: Path) -> Path:
 
 def sweep(folder: str = "entries") -> None:
     """Every edit of a check and every upgrade leaves files that nothing will ask for again."""
+    today = digest(["swept", folder, time.strftime("%Y-%m-%d")])
+    if read_cached(today):  # It takes a look at every file.
+        return
+    write_cached(today, b"yes")
     oldest = time.time() - KEPT_DAYS * 24 * 3600
     for path in (cache_folder() / folder).glob("*"):
         with contextlib.suppress(OSError):

@@ -13,9 +13,11 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 
 from grader.languages import lexer_name
+from grader.model.cache import read_cached, write_cached
 from grader.model.hidden import lost_on_hidden
 from grader.model.mistakes import FROM_EDITS
 from grader.model.result import Result
+from grader.model.storage import digest, engine_digest
 from grader.report import questions, text
 
 MAX_HIGHLIGHTED = 200_000
@@ -49,12 +51,27 @@ def _indentation(line: str) -> int:
     return min(len(plain) - len(plain.lstrip(" ")), 24) + 2
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Compiling a template takes longer than rendering it for a small class."""
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        bucket.bytecode_from_string(read_cached(self._key_of(bucket)) or b"")
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        write_cached(self._key_of(bucket), bucket.bytecode_to_string())
+
+    @staticmethod
+    def _key_of(bucket: jinja2.bccache.Bucket) -> str:
+        return digest([engine_digest(), jinja2.__version__, bucket.key])
+
+
 @functools.cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(),
         finalize=_inert,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -13,7 +13,7 @@ from grader.authoring.cases import alternatives
 from grader.authoring.cases.rehearsal import rehearse
 from grader.grading.judge.plan import Plan
 from grader.grading.judge.saved_scripts import SavedScripts
-from grader.model.cache import cache_folder, read_cached
+from grader.model.cache import cache_folder, read_cached, sweep
 from grader.sandbox.process import Process
 
 TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
@@ -280,3 +280,6 @@ def test_a_change_to_the_checks_sweeps_what_has_long_been_unused(tmp_path, monke
     Plan(load_assignment(COUNT), cache=True)
     old = {path.name for path in tmp_path.glob("*/*") if path.stat().st_mtime == 0}
     assert old == {used, "Mine.java"}
+    os.utime(write(tmp_path, {f"entries/{unused}": ""}) / "entries" / unused, (0, 0))
+    sweep()
+    assert (tmp_path / "entries" / unused).exists(), "Once a day is enough."
