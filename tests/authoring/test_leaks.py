@@ -228,6 +228,11 @@ def test_what_public_checks_use_is_kept_however_it_is_built():
     assert (names["seen"](), "41" in text, "random.seed(1)" in text) == ([1, 4, 7, 8], False, True)
 
 
+def test_a_call_whose_result_is_hidden_does_not_go_with_its_public_receiver():
+    text = public_source("MODEL = Model()\nWANT = MODEL.add(41)\ndef unseen(): WANT\ndef seen(): MODEL\n")
+    assert text == {"checks.py": "MODEL = Model()\ndef seen(): MODEL\n"}
+
+
 def test_each_file_has_its_own_names():
     public = public_source(
         """

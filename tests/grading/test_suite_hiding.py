@@ -10,6 +10,7 @@ from test_suite_finding import JUPITER, PARAMS, handed_out
 from test_suites import BANK, CODE, adopted
 
 from grader.grading.suites.hiding import PublicSuite
+from grader.languages.java.language import Java
 from grader.languages.python.language import Python
 from grader.model.errors import InputError
 
@@ -202,6 +203,25 @@ def test_what_no_test_names_but_may_matter_is_kept():
     kept = copy_of(text, ["t.py::test_open"]).files["t.py"].decode()
     assert all(word in kept for word in ("ROOT =", "sys.path", ".start()", "def write")) and "secret" not in kept
     ast.parse(kept)
+
+
+def test_what_a_hidden_test_works_out_with_a_method_called_add_is_left_out():
+    python = "from lab import Calc\nWANT = Calc.add(40, 1)\ndef test_open(): Calc\ndef test_closed(): WANT\n"
+    assert (
+        "40"
+        not in PublicSuite({"t.py": python.encode()}, ["t.py::test_open"], ["t.py::test_closed"], Python(None))
+        .files["t.py"]
+        .decode()
+    )
+    java = b"""
+        class T {
+            Calc calc; List<Integer> all; int want;
+            @BeforeEach void setUp() { if (ready) all.add(7); want = calc.add(40, 1); }
+            @Test void open() { calc.add(all); }
+            @Test void closed() { use(want); }
+        }"""
+    public = PublicSuite({"T.java": java}, ["T::open"], ["T::closed"], Java(None)).files["T.java"]
+    assert (b"all.add(7)" in public, b"40" in public) == (True, False)
 
 
 def test_what_cannot_be_parted_is_refused():

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from grader.languages.python_nodes import DEFINITIONS, FILLING_METHODS, imported_as
+from grader.languages.python_nodes import DEFINITIONS, changed_by, imported_as
 
 Name = tuple[str, str]
 """A file, and a name at its top level."""
@@ -64,7 +64,7 @@ def read_statements(sources: dict[str, str]) -> list[Statement]:
         else:
             each.uses = origins.used_by(each.file, each.node)
             each.gives = {(each.file, name) for name in _bound(each.node)}
-            for changed in _changed(each.node):
+            for changed in filter(None, map(changed_by, _run_at_once(each.node))):
                 each.gives |= origins.holders(each.file, changed)
             decorators = getattr(each.node, "decorator_list", [])
             each.has_own_decorator = any(origins.holders(each.file, decorator) for decorator in decorators)
@@ -158,14 +158,6 @@ def _bound(node: ast.stmt) -> set[str]:
         elif isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load):
             names.add(part.id)
     return names
-
-
-def _changed(node: ast.stmt) -> Iterator[ast.expr]:
-    for part in _run_at_once(node):
-        if isinstance(part, ast.Attribute | ast.Subscript) and not isinstance(part.ctx, ast.Load):
-            yield part
-        elif isinstance(part, ast.Attribute) and part.attr in FILLING_METHODS:
-            yield part.value
 
 
 def _globals_read(node: ast.stmt) -> set[str]:

@@ -14,7 +14,9 @@ _IDLE = {"SuppressWarnings", "SafeVarargs", "Deprecated"}
 """Any other annotation on a method may be what makes it a test."""
 _NAME = re.compile(r"(\.|::)?\s*\b([^\W\d]\w*)")
 _DECLARED = re.compile(r"(?:\b(?!(?:return|throw|else|new|case|yield|assert)\b)\w+>*|\]>*)\s+(\w+)\s*(?=[=;:,)])(?!==)")
-_CHANGED = re.compile(r"(\w+)\s*(?:(?:\[[^]]*\]\s*)*[-+*]?=(?!=)|\.\s*(?:add|put)(?:All)?\s*\()")
+_ASSIGNED = re.compile(r"(\w+)\s*(?:\[[^]]*\]\s*)*[-+*]?=(?!=)")
+_FILLED = re.compile(r"(?:^|[;{}):]|->|\belse\b|\bdo\b)\s*(?:\w+\.)*(\w+)\s*\.\s*(?:add|put)(?:All)?\s*\(")
+"""By a statement of its own. A call whose result is used, as in `want = calculator.add(40, 1)`, fills nothing."""
 
 
 def parts_of(file: SourceFile) -> Part:
@@ -24,7 +26,10 @@ def parts_of(file: SourceFile) -> Part:
 
 
 def _pieces(masked: str, start: int, end: int) -> Iterator[tuple[int, int, int]]:
-    """Each declaration or statement in that span: its start, its first brace or else its end, and its end."""
+    """Each declaration or statement in that span: its start, its first brace or else its end, and its end.
+
+    It goes by the signs alone, so it also cuts Java that is newer than tree-sitter's grammar.
+    """
     depth, brace, has_value = 0, 0, False
     for sign in re.compile(r"[][(){};=]").finditer(masked, start, end):
         brace = brace or (sign.start() if sign[0] == "{" and depth == 0 and not has_value else 0)
@@ -100,7 +105,8 @@ def _types_in(parameters: str) -> str:
 def _as_statement(part: Part) -> Part:
     """Of set-up. One that gives a field its value goes with that field."""
     code = mask(part.file.text)[part.start : part.end]
-    part.names = {*_CHANGED.findall(code), *re.findall(r"^(?:this\.)?([a-z]\w*|[A-Z_]+)\.\w+\(", code)}
+    receivers = re.findall(r"^(?:this\.)?([a-z]\w*|[A-Z_]+)\.\w+\(", code)
+    part.names = {*_ASSIGNED.findall(code), *_FILLED.findall(code), *receivers}
     loop_variables = _DECLARED.findall(code) if re.match(r"(for|while)\b", code) else []
     part.names.difference_update(loop_variables)
     part.role = "effect" if part.names else "hook"

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from grader.languages.python.running.outline import is_main_guard
 from grader.languages.python.syntax import first_line, parsed
-from grader.languages.python_nodes import DEFINITIONS, FILLING_METHODS, imported_as
+from grader.languages.python_nodes import DEFINITIONS, changed_by, imported_as
 from grader.languages.suite_parts import UNKNOWN, Part, Use
 from grader.model.submission import SourceFile
 from grader.model.text import margin_of
@@ -162,13 +162,13 @@ def _note_uses(part: Part, nodes: list[ast.AST], local: set[str]) -> None:
 
 def _given_by(node: ast.AST) -> Iterator[str]:
     """The names that this binds or adds to."""
+    if (changed := changed_by(node)) and (root := _root_of(changed)):
+        yield root
     match node:
-        case ast.Name(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-            yield from filter(None, [_root_of(node)])
-        case ast.Call(ast.Attribute(holder, "parametrize"), [ast.Constant(str(names)), *_]):
+        case ast.Name(name, ast.Store()):
+            yield name
+        case ast.Call(ast.Attribute(_, "parametrize"), [ast.Constant(str(names)), *_]):
             yield from map(_fixture, re.findall(r"\w+", names))
-        case ast.Call(ast.Attribute(holder, method)) if method in FILLING_METHODS:
-            yield from filter(None, [_root_of(holder)])
         case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(ast.Name("self" | "cls"), name)))):
             yield name
         case ast.FunctionDef(name) | ast.ClassDef(name):
