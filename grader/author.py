@@ -9,9 +9,10 @@ from grader.checks.answers import any_order, same_type
 from grader.checks.declarations import calls_for, check, inputs_for, made, mistake, probe
 from grader.checks.proxies.rules import forbid, require
 from grader.checks.proxies.student import Field, Student, Watched
-from grader.checks.run import Called, Printed, Run, Typed
+from grader.checks.run import Run
 from grader.checks.styles import exactly, ignoring, loosely, the_facts, the_numbers
 from grader.checks.surroundings import with_file, with_typing
+from grader.checks.transcript import Called, Printed, Typed
 from grader.checks.verdicts import Attempt, assume, attempt, expect, fail, raises, review, skip
 from grader.model.arrays import Array, DataFrame, Series
 from grader.model.values import Constant, Value

@@ -7,46 +7,11 @@ from itertools import pairwise
 from typing import Any, NoReturn
 
 from grader.checks.styles import Facts, Style, exactly
+from grader.checks.transcript import Called, Event, Printed, Typed, around_the_fault, lines_of
 from grader.checks.verdicts import Failed, Setting
 from grader.model.result import TranscriptLine
-from grader.model.wording import cut, listed
+from grader.model.wording import listed
 from grader.sandbox.protocol.messages import Frame
-
-MAX_TRANSCRIPT_LINES = 60
-MAX_LINE = 300
-
-
-@dataclass
-class Printed:
-    text: str
-    stream: str = "stdout"
-    """Or "stderr"."""
-
-
-@dataclass
-class Typed:
-    line: str | None
-    """None is the end of input."""
-
-
-@dataclass
-class Called:
-    """A recorded method has returned. Objects of the student's are equal only to themselves."""
-
-    method: str
-    receiver: Any
-    arguments: list[Any]
-    result: Any
-
-
-Event = Printed | Typed | Called
-
-
-class TracedLine(TranscriptLine, frozen=True):
-    """The line at which a traced run goes wrong, with the `Run.stacks`. It never gets into a result."""
-
-    event: int = 0
-    stacks: dict[int, list[Frame]] = {}  # noqa: RUF012  # A Struct copies it.
 
 
 class _NoSuchFile(Failed, KeyError):
@@ -165,37 +130,8 @@ class Run:
         `wrong` marks where it went wrong: an event's index, or a test that picks the last line of output to pass it.
         If that finds nothing, the end is marked.
         """
-        lines: list[tuple[int, TranscriptLine]] = []
-        open_line = False
-        for index in range(len(self.events))[start:stop]:
-            event = self.events[index]
-            if notes and index in notes:
-                lines.append((index, TranscriptLine("note", notes[index])))
-                open_line = False
-            if isinstance(event, Typed):
-                typed = (
-                    TranscriptLine("note", "end of input")
-                    if event.line is None
-                    else TranscriptLine("input", event.line)
-                )
-                lines.append((index, typed))
-                open_line = False
-            elif isinstance(event, Printed):
-                text = (lines.pop()[1].text if open_line else "") + event.text
-                lines += [(index, TranscriptLine("output", line)) for line in text.removesuffix("\n").split("\n")]
-                open_line = not text.endswith("\n")
-        shown = [(index, line) for index, line in lines if keep_empty or line.text.strip() or line.kind != "output"]
-        shown = shown or [(0, TranscriptLine("note", "nothing was printed"))]
-        if callable(wrong):
-            marked = [n for n, (_, line) in enumerate(shown) if line.kind == "output" and wrong(line.text)][-1:]
-        else:
-            marked = [n for n, (index, _) in enumerate(shown) if wrong is not None and index >= wrong][:1]
-        focus = (marked or [len(shown) - 1])[0]
-        kept = _shortened([line for _, line in shown], focus, wrong is not None)
-        if not self.stacks:
-            return kept
-        event_index = wrong if isinstance(wrong, int) else shown[focus][0]
-        return [TracedLine(x.kind, x.text, True, event_index, self.stacks) if x.wrong else x for x in kept]
+        lines = lines_of(self.events, range(len(self.events))[start:stop], notes or {}, keep_empty)
+        return around_the_fault(lines, wrong, self.stacks)
 
     def fail(
         self, message: str, transcript: Sequence[TranscriptLine] = (), *, missing: bool = False, cause: str = ""
@@ -244,14 +180,3 @@ class Run:
         elif self.setting.has_typing and not self.replies:
             lines.append(TranscriptLine("note", "it ends without reading any input"))
         return tuple(lines)
-
-
-def _shortened(lines: list[TranscriptLine], focus: int, mark: bool) -> list[TranscriptLine]:
-    third = MAX_TRANSCRIPT_LINES // 3
-    kept = []
-    for number, line in enumerate(lines):
-        if len(lines) <= MAX_TRANSCRIPT_LINES or number < third or focus - third < number <= focus + third // 2:
-            kept.append(TranscriptLine(line.kind, cut(line.text, MAX_LINE), mark and number == focus))
-        elif kept[-1].text != "lines left out":
-            kept.append(TranscriptLine("note", "lines left out"))
-    return kept

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from grader.assignment.cases import ANSWERS, FILES, TYPED, Case
 from grader.model.values import KEYBOARD
+from grader.sandbox.protocol.forms import leaves_of
 
 T = TypeVar("T")
 Lines = list[str | None]
@@ -119,8 +120,4 @@ def surroundings_of(test: object) -> Surroundings:
 
 
 def texts_in(form: Any) -> Iterator[str]:
-    if isinstance(form, str):
-        yield form
-    elif isinstance(form, list | dict):
-        for part in form.values() if isinstance(form, dict) else form:
-            yield from texts_in(part)
+    return (leaf for leaf in leaves_of(form) if isinstance(leaf, str))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.assignment.load import template_folder
 from grader.assignment.variants import reference_files, source_files
+from grader.authoring.search.footprints import Line
 from grader.grading.explain.traces import Tracker
 from grader.grading.pool import Setup
 from grader.grading.uploads.upload import submission_of
@@ -41,19 +42,22 @@ def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> lis
             if check.is_of_the_code
         }
         idle = _idle_lines(setup.assignment, selection, set().union(*lines_of.values()))
-    narrowest_first = sorted(lines_of, key=lambda name: len(lines_of[name]))
+    checks_of = _checks_by_line(lines_of)
     return [
         replace(
             each,
-            checks=tuple(name for name in narrowest_first if (each.file, each.line) in lines_of[name])[:_MOST_NAMED],
+            checks=checks_of.get((each.file, each.line), ())[:_MOST_NAMED],
             reason=_IDLE if (each.file, each.line) in idle else None,
         )
         for each in survivors
     ]
 
 
-def likeliest_checks(setup: Setup, language: str) -> dict[tuple[str, int], tuple[str, ...]]:
-    """By file and line, the properties that run it, the narrowest first. Coverage is quicker than a trace."""
+def likeliest_checks(setup: Setup, language: str) -> dict[Line, tuple[str, ...]]:
+    """By file and line, the properties that run it, the narrowest first.
+
+    It only orders the trials, so coverage will do. That is quicker than a trace, but cannot tell a suite's tests apart.
+    """
     submission = submission_of(reference_files(setup.assignment, language))
     lines_of = {}
     with closing(setup.grader()) as grader, grader.connected(submission, coverage="lines") as (runner, selection):
@@ -62,19 +66,23 @@ def likeliest_checks(setup: Setup, language: str) -> dict[tuple[str, int], tuple
             runner.reached = set()
             examiner.status_or_error(check)
             lines_of[check.name] = {(file, abs(line)) for file, *pair in runner.reached for line in pair}
+    return _checks_by_line(lines_of)
+
+
+def _checks_by_line(lines_of: dict[str, set[Line]]) -> dict[Line, tuple[str, ...]]:
     narrowest_first = sorted(lines_of, key=lambda name: len(lines_of[name]))
     ran = set().union(*lines_of.values())
     return {line: tuple(name for name in narrowest_first if line in lines_of[name]) for line in ran}
 
 
-def _idle_lines(assignment: Assignment, selection: Selection, ran: set[tuple[str, int]]) -> set[tuple[str, int]]:
+def _idle_lines(assignment: Assignment, selection: Selection, ran: set[Line]) -> set[Line]:
     """Those of the methods that no check enters, and that neither the template nor a declaration names."""
     language = selection.language
     template = source_files(template_folder(assignment) / language.name, language.name)
     names = [method.name for file in template for method in language.outline(file).methods]
     names += [member.name for member in assignment.interface.members.values()]
     asked_for = set(map(loose, [*names, *(name for own in assignment.modules.values() for name in own)]))
-    idle: set[tuple[str, int]] = set()
+    idle: set[Line] = set()
     for file in selection.files if ran else ():
         for method in language.outline(file).methods:
             lines = {(file.path, line) for line in range(method.first_line, method.last_line + 1)}

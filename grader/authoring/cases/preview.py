@@ -10,8 +10,9 @@ from grader.authoring.solution.answering import Tried
 from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
 from grader.checks.proxies.blocks import kind_of
-from grader.checks.run import Run, Typed
+from grader.checks.run import Run
 from grader.checks.session.failures import FATAL_ACCIDENTS
+from grader.checks.transcript import Typed
 from grader.checks.verdicts import Failed
 from grader.grading.explain.failure import spelling_of
 from grader.grading.judge.runner import Runner

@@ -13,6 +13,7 @@ from grader.authoring.solution.answering import Tried
 from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.verdicts import Failed
 from grader.sandbox.protocol.codec import compact
+from grader.sandbox.protocol.forms import leaves_of
 
 MAX_ANSWER_CHARACTERS = 4000
 _PIECE = re.compile(r"(-?\d{1,18}(?:\.\d+)?)|[^\s\d-]+|\S")
@@ -63,7 +64,7 @@ class Candidate:
     @cached_property
     def answer(self) -> list[Any]:
         """All that the solution gave, raised and printed, as a row of plain values. What it printed is in pieces."""
-        return [] if self.tried.obstacle else [leaf for each in self.tried.answers for leaf in _leaves_of(each)]
+        return [] if self.tried.obstacle else [leaf for each in self.tried.answers for leaf in _as_a_row(each)]
 
     @property
     def largest_answer(self) -> int:
@@ -85,22 +86,13 @@ def pieces_of(text: str) -> list[Any]:
     return [piece[0] if not piece[1] else float(piece[1]) if "." in piece[1] else int(piece[1]) for piece in found]
 
 
-def _leaves_of(answer: SavedAnswer) -> Iterator[Any]:
-    yield from _leaves([answer.raised or answer.gave, answer.arguments or []])
+def _as_a_row(answer: SavedAnswer) -> Iterator[Any]:
+    yield from leaves_of([answer.raised or answer.gave, answer.arguments or []], reading="int")
     yield from pieces_of(answer.printed or "")
     if ran := answer.ran:
         yield from pieces_of(" ".join([*ran.pieces, *filter(None, ran.files.values()), f"status{ran.status}."]))
     for state in answer.objects:
         for inner in (*state.queries, *filter(None, [state.items]), *(use for _, use in state.uses)):
-            yield from _leaves_of(inner)
+            yield from _as_a_row(inner)
     for query in answer.then:
-        yield from _leaves_of(query)
-
-
-def _leaves(form: Any) -> Iterator[Any]:
-    if isinstance(form, dict):
-        form = int(form["int"], 16) if "int" in form else list(form.values())
-    if isinstance(form, list):
-        yield from (leaf for part in form for leaf in _leaves(part))
-    else:
-        yield form
+        yield from _as_a_row(query)

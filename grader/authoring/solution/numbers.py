@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from grader.assignment.cases import SavedAnswer
 from grader.model.calls import Json
 from grader.model.interface import Interface
+from grader.sandbox.protocol.forms import leaves_of
 
 _DECIMAL = re.compile(r"\d\.\d")
 
@@ -21,12 +22,12 @@ class NumberKinds:
 
     def note(self, answers: Iterable[SavedAnswer]) -> None:
         for answer in _with_queries(answers):
-            if any(isinstance(leaf, float) for leaf in _leaves([answer.gave, answer.arguments])):
+            if any(isinstance(leaf, float) for leaf in _leaves_in(answer)):
                 self._give_floats.add(answer.to)
 
     def mark(self, answers: Iterable[SavedAnswer]) -> None:
         for answer in _with_queries(answers):
-            leaves, member = list(_leaves([answer.gave, answer.arguments])), self._members.get(answer.to)
+            leaves, member = list(_leaves_in(answer)), self._members.get(answer.to)
             texts = [leaf for leaf in (*leaves, answer.printed) if isinstance(leaf, str)]
             answer.decimals = any(map(_DECIMAL.search, texts))
             # Where the declared type is a whole number, that already says it.
@@ -44,11 +45,5 @@ def _with_queries(answers: Iterable[SavedAnswer]) -> Iterator[SavedAnswer]:
             yield from _with_queries(state.queries)
 
 
-def _leaves(form: Json) -> Iterator[Json]:
-    if isinstance(form, dict) and "float" in form:  # One that is not finite.
-        yield 0.0
-    elif isinstance(form, list | dict):
-        for part in form.values() if isinstance(form, dict) else form:
-            yield from _leaves(part)
-    else:
-        yield form
+def _leaves_in(answer: SavedAnswer) -> Iterator[Json]:
+    return leaves_of([answer.gave, answer.arguments], reading="float")

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from grader.checks.proxies.caller import Caller
-from grader.checks.run import Called, Run
+from grader.checks.run import Run
+from grader.checks.transcript import Called
 from grader.languages import LANGUAGES
 from grader.languages.base import Language, capability_class
 from grader.languages.capabilities.chance import ScriptedChance

@@ -8,9 +8,10 @@ from typing import Any
 from grader.checks.proxies.chance import Script, checked_seed, library_names
 from grader.checks.proxies.conformance import as_declared
 from grader.checks.proxies.files import folder_contents, too_many_files
-from grader.checks.run import Called, Enough, Printed, Run, Typed
+from grader.checks.run import Enough, Run
 from grader.checks.session import failures
 from grader.checks.session.session import Session
+from grader.checks.transcript import Called, Printed, Typed
 from grader.checks.verdicts import Failed, OverLimit, Setting
 from grader.model.arrays import plain
 from grader.model.result import Note

@@ -13,8 +13,9 @@ from typing import Any
 from grader.assignment.cases import MadeCall, Ran
 from grader.checks.observations import Culprit
 from grader.checks.proxies.dialogue import Dialogue, Start
-from grader.checks.run import Called, Run, Typed
+from grader.checks.run import Run
 from grader.checks.session.session import Session
+from grader.checks.transcript import Called, Typed
 from grader.checks.verdicts import Failed, OverLimit, Skipped
 from grader.model.interface import Interface
 from grader.model.storage import digest

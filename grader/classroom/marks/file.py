@@ -100,11 +100,12 @@ class MarksFile:
             self.refresh()
             yield self.marks
 
-    def change(self, make: Callable[[Marks], Change | None]) -> None:
+    def change(self, make: Callable[[Marks], Change | None]) -> Change | None:
         """Save the change that is made from the marks as they now are, if there is one."""
         with self.editing() as marks:
             if change := make(marks):
                 self.save(change)
+        return change
 
     def save(self, *changes: Change) -> None:
         """While `editing`. After a kill or a power cut, the file has all of these changes or none."""

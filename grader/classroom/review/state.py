@@ -111,10 +111,9 @@ class ReviewState:
 
     def save(self, make: Callable[[Marks], Change | None]) -> Change | None:
         """Save the change that is made from the marks as they now are."""
-        with self._file.editing() as marks:
-            self.refresh()
-            if change := make(marks):
-                self._file.save(change)
+        with self._file.editing():
+            self.refresh()  # No other process can change the marks between this and the save.
+            change = self._file.change(make)
         if change:
             if any(isinstance(edit.fact, Ruling) for edit in change.edits):
                 self._work_out_everyone()

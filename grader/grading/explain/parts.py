@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from grader.checks.run import TracedLine
+from grader.checks.transcript import TracedLine
 from grader.model.result import TranscriptLine
 from grader.sandbox.protocol.messages import Frame
 

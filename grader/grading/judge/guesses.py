@@ -12,6 +12,7 @@ from grader.assignment.cases import ANSWERS, Case, Ran, SavedAnswer, inputs_of
 from grader.checks.verdicts import ComparedLines
 from grader.grading.judge.plan import Planned
 from grader.model.calls import Json
+from grader.sandbox.protocol.forms import leaves_of
 
 _LONGEST_GUESS = 10
 """In lines, of an output that is put together from the commonest ones."""
@@ -35,7 +36,7 @@ class Guesses:
         outputs = [self._outputs[index] for index in counted]
         common = [line for line, _ in Counter(line for each in outputs for line in each).most_common(_LONGEST_GUESS)]
         constants = [*outputs, *(Counter(common[:count]) for count in range(len(common) + 1))]
-        echoes = (self._varying(_texts_in(inputs_of(self._cases[index]))) for index in counted)
+        echoes = (self._varying(_lines_in(inputs_of(self._cases[index]))) for index in counted)
         scores = [sum(_overlap(constant, each) for each in outputs) for constant in constants]
         return round(max([*scores, sum(map(_overlap, echoes, outputs))]), 2)
 
@@ -91,11 +92,8 @@ def _plain(line: str) -> str:
     return "".join(line.casefold().split()) if any(map(str.isalnum, line)) else line.rstrip()
 
 
-def _texts_in(form: Json) -> Iterator[str]:
-    if isinstance(form, dict | list):
-        yield from (text for part in (form.values() if isinstance(form, dict) else form) for text in _texts_in(part))
-    else:
-        yield from str(form).splitlines()
+def _lines_in(form: Json) -> Iterator[str]:
+    return (line for leaf in leaves_of(form) for line in str(leaf).splitlines())
 
 
 def _overlap(guess: Counter[str], wanted: Counter[str]) -> float:

@@ -13,7 +13,7 @@ worker's both read the tables here; the Java worker has the same forms in Scalar
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -69,3 +69,14 @@ def scalar_form(value: object) -> dict[str, Any] | None:
 def is_plain_json(values: list[Any]) -> bool:
     """Whether a list is all small integers, and so is its own form. This is fast for a list of a million."""
     return set(map(type, values)) == {int} and min(values) >= -INTEGER_BOUND and max(values) < INTEGER_BOUND
+
+
+def leaves_of(form: Any, reading: str = "") -> Iterator[Any]:
+    """The plain values in a form, at any depth. A scalar of the form named `reading` comes as the value itself."""
+    if isinstance(form, dict) and reading in form:
+        yield SCALAR_FORMS[reading].read(form[reading])
+    elif isinstance(form, list | dict):
+        for part in form.values() if isinstance(form, dict) else form:
+            yield from leaves_of(part, reading)
+    else:
+        yield form
