@@ -207,12 +207,7 @@ def test_what_no_test_names_but_may_matter_is_kept():
 
 def test_what_a_hidden_test_works_out_with_a_method_called_add_is_left_out():
     python = "from lab import Calc\nWANT = Calc.add(40, 1)\ndef test_open(): Calc\ndef test_closed(): WANT\n"
-    assert (
-        "40"
-        not in PublicSuite({"t.py": python.encode()}, ["t.py::test_open"], ["t.py::test_closed"], Python(None))
-        .files["t.py"]
-        .decode()
-    )
+    assert b"40" not in copy_of(python, ["t.py::test_open"]).files["t.py"]
     java = b"""
         class T {
             Calc calc; List<Integer> all; int want;
