@@ -2,6 +2,7 @@
 
 import atexit
 import glob
+import itertools
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -92,7 +94,9 @@ class Launcher:
         self._shared = self._folder / "shared"
         self._shared.mkdir(0o755)
         self._copies: dict[tuple[Path, tuple[str, ...]], Path] = {}
-        self._started = 0
+        self._numbers = itertools.count(1)
+        self._asking = threading.Lock()
+        """Mutants are compiled in a thread of their own, and the server's answers do not say whose they are."""
         self.protections: tuple[str, ...] = ()
         """Those that hold the worker that was started last."""
         self._children: set[subprocess.Popen[bytes]] = set()
@@ -104,8 +108,7 @@ class Launcher:
         """A new worker, in an empty folder of its own."""
         if self.must_confine and self.portable:
             raise InputError(UNCONFINED)
-        self._started += 1
-        folder = self._folder / f"worker{self._started}"
+        folder = self._folder / f"worker{next(self._numbers)}"
         folder.mkdir(parents=True)
         if launch.supervised_memory:
             code_folder_of(folder).mkdir()
@@ -192,8 +195,9 @@ class Launcher:
         os.set_blocking(our_output, False)
         requests, replies = open(our_output, "wb", buffering=0), open(our_input, "rb", buffering=0)  # noqa: SIM115
         try:
-            socket.send_fds(self._control, [json.dumps(request).encode()], [their_input, their_output, log])
-            pid = int(self._control.recv(32))
+            with self._asking:
+                socket.send_fds(self._control, [json.dumps(request).encode()], [their_input, their_output, log])
+                pid = int(self._control.recv(32))
         except (OSError, ValueError):
             raise GraderError("The process that starts workers has stopped.") from None
         finally:
