@@ -5,7 +5,7 @@ import sys
 from textwrap import dedent
 
 import pytest
-from support import ROOT, edit, files_in, grade, item, lab, lost, refusal, run, thorough, write
+from support import ROOT, edit, files_in, grade, item, lab, lost, one_in, refusal, run, thorough, write
 
 from grader.report.html import student_page
 from grader.report.text import describe_failure
@@ -44,9 +44,10 @@ ALL_OF_A_RUN = '[(r := student.run("go", args=["a b", 2], typed=["hé"])).stdout
 
 
 @pytest.mark.parametrize(
-    "name", ["problem-set", "files", "dice", "weather", "notebook", "course-jar", "suite", "own-tests"]
+    "name",
+    ["problem-set", "files", "dice", "weather", "notebook", "course-jar", thorough("suite"), thorough("own-tests")],
 )
-@pytest.mark.parametrize("options", [["--sample", 4], thorough([])], ids=["sample", "whole"])
+@pytest.mark.parametrize("options", [["--sample", 2], thorough([])], ids=["sample", "whole"])
 def test_each_example_passes_its_audit(name, options):
     done = run("audit", EXAMPLES / name, *options)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -309,3 +310,28 @@ def test_the_audit_plants_faults_in_top_level_code(tmp_path):
     files = {"python/go.py": 'print(f"{6 * 7}")\n', "template/python/go.py": "raise NotImplementedError\n"}
     done = run("audit", lab(tmp_path, 'programs = ["go"]', one_check("expect(student.run().exit_code, 0)"), files))
     assert done.returncode == 1 and "in the top level" in done.stdout and "{6 / 7}" in done.stdout
+
+
+COUNTS_DOWN = [
+    python("def f(): pass\nn = float(input())\nwhile n > 0:\n    n -= 1\n    f()\n"),
+    edit(
+        java("for (double n = new java.util.Scanner(System.in).nextDouble(); n > 0; n--) f();"),
+        "class Go {",
+        "class Go { static void f() {}",
+    ),
+]
+
+
+@pytest.mark.parametrize("files", one_in(2, COUNTS_DOWN), ids=["python", "java"])
+def test_past_the_calls_that_can_be_recorded_only_one_endless_loop_is_waited_out(files, tmp_path):
+    declares = 'program = true\nlanguages = ["python", "java"]\nfunctions = ["static void f()"]\n'
+
+    def outcome(name, *counts):
+        runs = (f'run = student.run_main(["{count}"], record=["f"])' for count in counts)
+        checks = one_check(*runs, 'run.expect("")')
+        (only,) = grade(files, lab(tmp_path / name, f"{declares}limits.call_seconds = 0.5", checks, {})).items
+        return only.status, [mistake.id for mistake in only.mistakes]
+
+    assert outcome("long", 200_000) == ("review", [])
+    assert outcome("endless, then short", 1e30, 26_000) == ("review", [])
+    assert outcome("endless, then long", 1e30, 200_000) == ("failed", ["endless-loop"])

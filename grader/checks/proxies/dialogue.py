@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +17,7 @@ from grader.checks.verdicts import Failed, OverLimit, Setting
 from grader.model.arrays import plain
 from grader.model.result import Note
 from grader.model.types import PYTHON_ANY
-from grader.model.values import with_lists
+from grader.model.values import SIMPLE, with_lists
 from grader.sandbox.process import Stopped
 from grader.sandbox.protocol import messages
 from grader.sandbox.protocol.codec import Malformed, encode
@@ -81,17 +82,28 @@ class Dialogue:
         finally:
             session.start_afresh()
         run.unread = 0 if callable(start.typed) else len(start.typed) - len(run.typed)
-        if self._calls > MAX_CALLS and not (run.failure and run.failure.mistake in failures.FATAL_ACCIDENTS):
-            limit = f"The program made more than the {MAX_CALLS:,} calls that the grader can record."
-            raise OverLimit(limit, run.transcript())
+        if self._calls > MAX_CALLS:
+            self._note_the_overflow()
         return run
+
+    def _note_the_overflow(self) -> None:
+        """Raises OverLimit unless the run had an accident, since nothing else can be told of it."""
+        connection, mistake = self._session.connection, self._run.failure and self._run.failure.mistake
+        if mistake not in failures.FATAL_ACCIDENTS:
+            limit = f"The program made more than the {MAX_CALLS:,} calls that the grader can record."
+            raise OverLimit(limit, self._run.transcript())
+        had_its_whole_budget = connection.allowance.ticks > connection.allowance.brief_ticks
+        connection.has_looped_unrecorded |= mistake == "endless-loop" and had_its_whole_budget
 
     def _converse(self, request: messages.Message | None) -> None:
         connection = self._session.connection
         seed = checked_seed(self._start.seed, connection.language)
         connection.fresh(load=False, chance=messages.Chance(seed, dict.fromkeys(self._library, 0)))
         while True:
-            reply = connection.converse(request)
+            # Unrecorded, a run can only show whether it ends. One such loop has been waited out, and that will do.
+            is_hopeless = self._calls > MAX_CALLS and connection.has_looped_unrecorded
+            with connection.allowance.briefly() if is_hopeless else nullcontext():
+                reply = connection.converse(request)
             self._session.exchanges += 1
             for event in reply.events:
                 self._note(event)
@@ -144,6 +156,8 @@ class Dialogue:
             raise Malformed
 
     def _value(self, key: str, form: messages.Form) -> Any:
+        if type(form) in SIMPLE:  # As most are, of the thousands in one run.
+            return form
         member = self._session.interface.members.get(key)
         return as_declared(
             plain(self._session.decoder.decode(form, self._session.epoch)), member.type if member else PYTHON_ANY

@@ -87,6 +87,8 @@ class Connection:
         self.routes: list[messages.Route] = []
         """With the coverage `route`, those of the states that have ended. Whoever reads them clears the list."""
         self.has_lost_a_batch = False
+        self.has_looped_unrecorded = False
+        """A program has gone past the calls that can be recorded, and never ended."""
         self.twin: messages.Twin | None = None
         """For a solution: how it is to differ from itself in the states that begin from now on."""
         self.has_leaned = False

@@ -182,6 +182,10 @@ final class Dialogue {
             unasked = 0;
             flush(want, ending);
             Object answer = Messages.request(channel.receive());
+            if (answer instanceof Messages.Budget budget) {
+                Ticks.beginWith(budget.ticks());
+                answer = Messages.request(channel.receive());
+            }
             Ticks.renew();
             if (!(answer instanceof Messages.End)) return answer;
             over = true;
