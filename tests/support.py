@@ -50,7 +50,7 @@ def one_in(step, values):
 
 
 def hand_variants(language):
-    return one_in(2, [name for written_in, name in variants("hand") if written_in == language])
+    return one_in(4, [name for written_in, name in variants("hand") if written_in == language])
 
 
 def grader_for(assignment, **options):

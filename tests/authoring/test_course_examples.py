@@ -84,6 +84,7 @@ def test_a_board_keeps_its_size_and_its_pieces(ferry):
     assert lost(grade(edit(FERRY, old, "board[y][column] > 1 for y in range(1, 6)"), ferry)) == {"stones"}
 
 
+@pytest.mark.thorough
 def test_a_java_example_may_fill_a_map_and_leave_out_the_object(tmp_path):
     solution = {
         "Shop.java": dedent("""

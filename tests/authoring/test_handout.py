@@ -39,10 +39,7 @@ TOOLBOX = ROOT / "docs/examples/toolbox"
 QUICK_PIP = {"PIP_COMPILE": "0"}  # Most of what pip would compile is never imported.
 FORGED = "x\\n::error::forged\\r ::add-mask::a ##[error]b ``` \\x1b\\x00 ]]></failure> [[ATTACHMENT|x]]"
 FORGER = edit(variant("last-of-a-tie"), 'return "[" + text + "]"', f'raise ValueError("{FORGED}")')
-EACH_BUILT_IN = pytest.mark.parametrize(
-    ("assignment", "language"),
-    [("hand", "python"), ("hand", "java"), thorough("games", "python"), thorough("games", "java")],
-)
+GAMES = [thorough("games", "python"), thorough("games", "java")]
 
 
 def unpacked(files):
@@ -66,7 +63,7 @@ def student_programs(tmp_path_factory):
     return new_environment(folder / "env", "-r", "requirements.txt", cwd=work, without=FOR_INSTRUCTORS)
 
 
-@EACH_BUILT_IN
+@pytest.mark.parametrize(("assignment", "language"), [("hand", "python"), thorough("hand", "java"), *GAMES])
 def test_no_byte_of_a_handout_gives_a_solution_away(assignment, language):
     loaded = load_assignment(assignment)
     everything = dict(unpacked(repository(loaded, language) | {"gradescope.zip": gradescope_zip(loaded, [language])}))
@@ -81,7 +78,7 @@ def test_no_byte_of_a_handout_gives_a_solution_away(assignment, language):
     assert not [name for name in everything if re.search(r"variants/|grader/data/|\.pyc$|waivers\.toml", name)]
 
 
-@EACH_BUILT_IN
+@pytest.mark.parametrize(("assignment", "language"), [("hand", "python"), ("hand", "java"), *GAMES])
 def test_the_template_fails_and_a_solution_passes(student_programs, assignment, language, tmp_path):
     work = handout(assignment, language, tmp_path)
     (work / "deep/inside").mkdir(parents=True)

@@ -3,6 +3,7 @@
 import os
 from textwrap import dedent
 
+import pytest
 from support import edit, grade, lost, run, write
 from test_names import derived
 
@@ -43,6 +44,7 @@ PROJECT = {
 }
 
 
+@pytest.mark.thorough
 def test_a_maven_program_keeps_its_classes_and_one_mistake_costs_one_item(tmp_path):
     solution = {path: dedent(text) for path, text in TILL.items()}
     assignment, _ = derived(tmp_path, solution | PROJECT, "$ java -cp target/classes shop.App\n3\n4\n", "--hidden", "0")

@@ -134,6 +134,7 @@ def test_a_function_that_asks_again(tmp_path):
     assert repro.startswith("# When it asks, type:\n") and "#   12\nprint(ask_month())" in repro
 
 
+@pytest.mark.thorough
 def test_streams_and_the_keyboard_in_java(tmp_path):
     files = {"Streams.java": STREAMS}
     examples = 'doubled(new Scanner("3 4 10"), new PrintWriter("out.txt"))\npositive(new Scanner("-2\\n5"))\n'

@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from support import ROOT, edit, files_in, grade, item, java_behaviours, lost, run, write
+from support import ROOT, edit, files_in, grade, item, java_behaviours, lost, run, thorough, write
 
 PYTHON, JAVA = ROOT / "tests/samples/python-values", ROOT / "tests/samples/java-values"
 REFLECTION = re.compile(r"getDeclared|setAccessible|reflect|getattr|vars\(|__dict__|__new__")
@@ -96,7 +96,7 @@ def java_result():
 
 
 @pytest.mark.parametrize(("folder", "language"), [(PYTHON, "python"), (JAVA, "java")])
-@pytest.mark.parametrize("portable", [False, True])
+@pytest.mark.parametrize("portable", [False, thorough(True)])
 def test_right_code_passes(folder, language, portable):
     result = grade(files_in(folder, language), folder, portable=portable)
     assert [failure.message for each in result.items for failure in each.failures] == []

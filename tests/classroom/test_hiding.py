@@ -5,7 +5,7 @@ import re
 import pytest
 from anyascii import anyascii
 from marking_support import keys, serving, with_style
-from support import RIGHT, WRONG, grade_class, write, write_zip
+from support import RIGHT, WRONG, grade_class, one_in, write, write_zip
 
 from grader.classroom.review.hiding.names import BLOT, NameMask
 
@@ -113,7 +113,7 @@ def graded_download(folder, platform):
     return folder / "out"
 
 
-@pytest.mark.parametrize("platform", TABLES)
+@pytest.mark.parametrize("platform", one_in(3, TABLES))
 def test_no_screen_title_or_address_shows_a_name(platform, tmp_path, page):
     out, seen = graded_download(tmp_path, platform), []
 

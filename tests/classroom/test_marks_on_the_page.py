@@ -109,6 +109,7 @@ def test_totals_waivers_groups_and_a_new_upload(graded, out, page):
         assert (press(page, "ss"), page.inner_text("#waits")) == ("8/8", "Settled.")
 
 
+@pytest.mark.thorough
 def test_a_merge_has_conflicts_only_where_markers_disagree(out, page, tmp_path):
     with serving(out, "--marker", "Pat") as (address, _):
         visit(page, address, "ada", "before", "cNobody has this.", "Enter", "/nobody", "Enter")

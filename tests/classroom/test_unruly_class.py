@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import ROOT, files_in, grade, run, write
+from support import ROOT, files_in, grade, run, thorough, write
 
 UNRULY = (
     "while True: pass",
@@ -14,7 +14,7 @@ UNRULY = (
 
 @pytest.mark.parametrize(
     ("assignment", "header"),
-    [("tests/samples/count", "def after(n):\n"), ("docs/examples/suite", "def size(text):\n")],
+    [("tests/samples/count", "def after(n):\n"), thorough("docs/examples/suite", "def size(text):\n")],
 )
 def test_the_others_get_what_they_get_alone(tmp_path, assignment, header):
     ((name, right),) = files_in(assignment, "python").items()

@@ -118,6 +118,7 @@ def test_what_nothing_can_show_to_work_earns_nothing(assignment):
     assert item(result, "earn").caused_by == "coins"
 
 
+@pytest.mark.thorough
 def test_a_repro_leaves_out_the_iterators_that_were_right(tmp_path):
     right = "class Bag:\n    def __init__(self):\n        self._items = []\n    def add(self, item: int):\n"
     right += "        self._items.append(item)\n    def __iter__(self):\n        return iter(self._items)\n"

@@ -30,8 +30,8 @@ def junit(*bodies):
     ("files", "points"),
     [
         (with_tests("assert True"), 0),
-        (with_tests("assert False", "assert is_leap(1900)", "while True: assert is_leap"), 0),
-        (with_tests("while True: pass", "assert is_leap(2000)"), 2),
+        (with_tests("assert False", "assert is_leap(1900)"), 0),
+        thorough(with_tests("while True: assert is_leap"), 0),
         (with_tests("assert is_leap(2000)", "assert not is_leap(1900)"), 4),
         (with_tests("assert helper()", "assert is_leap(2000)", head="from years import is_leap, helper\n"), 2),
         (with_tests("seen.append(1); assert False", "assert seen", head="seen = []\n"), 0),
@@ -46,6 +46,14 @@ def junit(*bodies):
 )
 def test_tests_earn_the_bugs_that_they_catch(files, points):
     assert item(grade(files, YEARS, only=["bugs"]), "bugs").points == points
+
+
+def test_a_test_that_loops_costs_only_itself(tmp_path):
+    folder = shutil.copytree(YEARS, tmp_path / "lab")
+    with (folder / "assignment.toml").open("a") as file:
+        file.write("\n[limits]\ncall_seconds = 0.2\n")
+    files = with_tests("while True: pass", "assert is_leap(2000)")
+    assert item(grade(files, folder, only=["bugs"]), "bugs").points == 2
 
 
 def test_the_report_says_which_test_caught_what_and_why_one_does_not_count():

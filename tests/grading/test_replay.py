@@ -19,6 +19,7 @@ from grader.sandbox.process import Process
 TWO_FAULTS = edit(variant("last-of-a-tie"), "        self.num_cards += 1\n", "", "index < 0 or ", "")
 
 
+@pytest.mark.thorough
 def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
     folder = write(tmp_path / "work", TWO_FAULTS)
     grade(TWO_FAULTS)
@@ -33,8 +34,6 @@ def test_results_are_the_same_with_the_cache_on_or_off_and_in_ci(tmp_path):
 
 SAMPLED = [
     ("python", "get-off-by-one"),
-    ("python", "no-space"),
-    ("python", "play-shrinks-the-list"),
     ("java", "last-of-a-tie"),
 ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from support import ROOT, edit, files_in, grade, item, lost, refusal, run, write
+from support import ROOT, edit, files_in, grade, item, lost, refusal, run, thorough, write
 from test_suites import BANK, CODE, adopted
 
 from grader.languages.java.tools.junit import installed_jars
@@ -216,7 +216,9 @@ OWN_ANNOTATION = """
     }"""
 
 
-@pytest.mark.parametrize(("junit", "more"), [(VINTAGE, {"course/GradedTest.java": OWN_ANNOTATION}), (JUPITER, {})])
+@pytest.mark.parametrize(
+    ("junit", "more"), [thorough(VINTAGE, {"course/GradedTest.java": OWN_ANNOTATION}), (JUPITER, {})]
+)
 def test_gradescopes_meanings_in_java(tmp_path, junit, more):
     test = """
         import course.GradedTest;

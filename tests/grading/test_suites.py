@@ -294,7 +294,7 @@ def test_hidden_tests_cannot_be_read_by_a_public_one():
     assert {failure.hidden: failure.message[-5:].strip() for failure in failures}[False] == "False"
 
 
-@pytest.mark.parametrize("language", ["python", "java"])
+@pytest.mark.parametrize("language", ["python", thorough("java")])
 def test_a_handout_has_the_public_tests_and_their_jars(tmp_path, language):
     done = run("handout", SLUGS, "--language", language, "--out", tmp_path)
     assert done.returncode == 0, done.stderr

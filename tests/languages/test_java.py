@@ -173,6 +173,7 @@ def test_without_a_jdk_java_gets_advice_and_python_is_graded(tmp_path):
     assert f"JDK {find_jdk().version}" in run("doctor").stdout
 
 
+@pytest.mark.thorough
 def test_the_newest_jdk_at_hand_gives_the_same_result(tmp_path):
     homes = [*Path("/usr/lib/jvm").glob("*"), ROOT / ".venv/jdk/lib/jvm", find_jdk().home]
     newest = max(filter(None, map(_jdk_in, homes)), key=lambda jdk: jdk.major)

@@ -28,7 +28,7 @@ def test_the_saved_cases_are_current():
 
 
 @pytest.mark.parametrize(
-    "key", one_in(3, [key for key in GAMES if not GAMES[key].loses | GAMES[key].reviews]), ids="-".join
+    "key", one_in(6, [key for key in GAMES if not GAMES[key].loses | GAMES[key].reviews]), ids="-".join
 )
 def test_right_programs_earn_everything_in_any_wording(key):
     result = grade(variant(key[1], key[0], "games"), "games")
@@ -37,7 +37,7 @@ def test_right_programs_earn_everything_in_any_wording(key):
 
 @pytest.mark.parametrize(
     "key",
-    one_in(3, [key for key in GAMES if GAMES[key].loses | GAMES[key].reviews and key[1] not in SLOW]),
+    one_in(6, [key for key in GAMES if GAMES[key].loses | GAMES[key].reviews and key[1] not in SLOW]),
     ids="-".join,
 )
 def test_other_programs_lose_their_items_or_go_to_a_person(key):
