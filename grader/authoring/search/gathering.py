@@ -108,6 +108,8 @@ class Gatherer:
                 found = self.trying(check, lambda attempt: search.run(attempt, count, first, focus))
             finally:
                 behaviour.queries = queries
+            if check.name not in self._heavy:  # Those are run again, since the mutants' budget goes by their ticks.
+                self._solution.answerer.remember_runs(check, (each.tried for each in found))
         else:
             found = self._drawn_by_the_author(check, count)
         self.found.setdefault(check.name, []).extend(found)

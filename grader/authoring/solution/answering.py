@@ -90,6 +90,11 @@ class Answerer:
         known |= {compact(each.inputs): each for each in tried}
         return [replace(known[compact(inputs_of(case))]) for case in cases]  # Each copy has a `case` of its own.
 
+    def remember_runs(self, check: Check, tried: Iterable[Tried]) -> None:
+        """Those that a search has made, if the check is known to do nothing but run programs."""
+        if known := self._runs[check.name]:
+            known |= {compact(each.inputs): each for each in tried if each.only_runs and not each.obstacle} | known
+
     def watch(self, tried: Iterable[Tried]) -> None:
         """Learn what no single answer shows: which numbers are always whole, and which lines are prompts."""
         for each in tried:
