@@ -17,7 +17,7 @@ from grader.checks.verdicts import Failed, OverLimit, Setting
 from grader.model.arrays import plain
 from grader.model.result import Note
 from grader.model.types import PYTHON_ANY
-from grader.model.values import SIMPLE, with_lists
+from grader.model.values import SIMPLE, Ref, with_lists
 from grader.sandbox.process import Stopped
 from grader.sandbox.protocol import messages
 from grader.sandbox.protocol.codec import Malformed, encode
@@ -156,12 +156,11 @@ class Dialogue:
             raise Malformed
 
     def _value(self, key: str, form: messages.Form) -> Any:
-        if type(form) in SIMPLE:  # As most are, of the thousands in one run.
-            return form
+        value = self._session.decoder.decode(form, self._session.epoch)
+        if type(value) is Ref or type(value) in SIMPLE:  # As nearly all are, of the thousands in one run.
+            return value
         member = self._session.interface.members.get(key)
-        return as_declared(
-            plain(self._session.decoder.decode(form, self._session.epoch)), member.type if member else PYTHON_ANY
-        )
+        return as_declared(plain(value), member.type if member else PYTHON_ANY)
 
     def _answer(self, want: str) -> messages.Message:
         if want == "line":
