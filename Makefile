@@ -52,6 +52,8 @@ damage: $(BIN)/.installed-dev
 audit: $(BIN)/.installed
 	$(BIN)/grader audit hand --html out/audit-hand.html
 	$(BIN)/grader audit games --html out/audit-games.html
+	$(BIN)/grader audit docs/examples/week
+	$(BIN)/grader audit docs/examples/vote
 
 benchmark: $(BIN)/.installed-dev
 	$(BIN)/python tests/benchmark.py

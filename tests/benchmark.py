@@ -120,10 +120,8 @@ def speed():
 def scale():
     # What the first student with each fault costs does not grow with a class.
     grade_class("python", 2 * KINDS_OF_FAULT)
-    for size in (200, 2000):
-        print(
-            "| A Python class of {:,} | {:.3f} s each | {} MB |".format(size, *grade_class("python", size)), flush=True
-        )
+    for size in (20, 200):
+        print("| A Python class of {} | {:.2f} s each | {} MB |".format(size, *grade_class("python", size)), flush=True)
     header = "    def {}(self, *arguments):\n        while True:\n            pass\n"
     names = [line.split()[1].partition("(")[0] for line in variant("plain")["hand.py"].split("\n") if " def " in line]
     for label, start in (("every method", 0), ("every method but the constructor", 1)):

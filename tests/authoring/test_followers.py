@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support import derive, derived, run
 
 from grader.assignment.load import load_assignment
@@ -27,6 +28,7 @@ def test_a_hidden_check_that_does_more_than_its_leader_gets_answers_of_its_own(t
     }
 
 
+@pytest.mark.thorough
 def test_the_author_is_shown_the_items_of_an_iterator(tmp_path):
     bag = "class Bag:\n    def __init__(self):\n        self._items = []\n    def add(self, item: bool):\n"
     bag += "        self._items.append(item)\n    def __iter__(self):\n        return iter(self._items)\n"

@@ -78,7 +78,7 @@ def test_no_byte_of_a_handout_gives_a_solution_away(assignment, language):
     assert not [name for name in everything if re.search(r"variants/|grader/data/|\.pyc$|waivers\.toml", name)]
 
 
-@pytest.mark.parametrize(("assignment", "language"), [("hand", "python"), ("hand", "java"), *GAMES])
+@pytest.mark.parametrize(("assignment", "language"), [thorough("hand", "python"), ("hand", "java"), *GAMES])
 def test_the_template_fails_and_a_solution_passes(student_programs, assignment, language, tmp_path):
     work = handout(assignment, language, tmp_path)
     (work / "deep/inside").mkdir(parents=True)

@@ -127,6 +127,7 @@ def test_times_and_dates_stay_valid(run):
     assert datetime.strptime(run["typed"][0], "%H:%M %Y-%m-%d") and len(run["typed"][0].partition(":")[2]) == 13
 
 
+@pytest.mark.thorough
 def test_written_files_and_several_complaints_are_compared_closely(tmp_path):
     code = """\
         import sys

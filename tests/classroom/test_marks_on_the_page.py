@@ -87,6 +87,7 @@ def test_the_rubric_and_undo(out, page):
         assert (visit(page, address, "bao", "style"), "First tab." in page.inner_text(".offer")) == ("3/5", True)
 
 
+@pytest.mark.thorough
 def test_totals_waivers_groups_and_a_new_upload(graded, out, page):
     with serving(out) as (address, _):
         assert [visit(page, address, "cy", ""), press(page, "v"), press(page, "v")] == ["10", "12", "10"]

@@ -146,6 +146,7 @@ def test_a_browser_without_scripts_can_hand_in(visit, server, tmp_path):
     assert server.graded("cleo", page.url.rpartition("/")[2])["result"]["total"] == 6
 
 
+@pytest.mark.thorough
 def test_markers_work_at_once_while_the_dashboard_follows_the_class(visit, server):
     pat = visit("Pat")
     pat.locator("#assignment-other").get_by_role("link", name="Dashboard").click()

@@ -1,5 +1,5 @@
 import pytest
-from support import COUNT, RIGHT, edit, grade, in_high_card, item, lost, named, variant
+from support import COUNT, RIGHT, edit, grade, in_high_card, item, lost, named, thorough, variant
 
 ACCIDENTS = {
     "endless-loop": "while True:\n    pass",
@@ -44,7 +44,7 @@ def test_the_portable_path_names_it_too(mistake):
     [
         "import sys\nsys.stdout.close()\nreturn None",
         "import builtins\nbuiltins.sorted = None\nCard.get_suit = None\nreturn None",
-        "while True:\n    try:\n        input()\n    except BaseException:\n        pass",
+        thorough("while True:\n    try:\n        input()\n    except BaseException:\n        pass"),
         "loop = []\nloop.append(loop)\nreturn loop",
         "return 'x' * 10**7",
         "return 10**10000",

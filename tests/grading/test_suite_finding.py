@@ -97,6 +97,7 @@ def test_junit_4_finds_inherited_and_nested_tests_and_runs_each_once(tmp_path):
     assert grade(WRONG_JAVA, folder).total == 0
 
 
+@pytest.mark.thorough
 def test_a_parameterized_class(tmp_path):
     jars = installed_jars(Path.home() / ".m2/repository", tmp_path)[5]
     if not any(b"ParameterizedClass" in jar.read_bytes() for jar in jars):

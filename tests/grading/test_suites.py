@@ -236,7 +236,7 @@ def test_a_script_is_tested_by_importing_and_reloading_it(tmp_path):
     [
         thorough("while (a == 2) {}"),
         "if (a == 2) System.exit(0);",
-        "if (a == 2) Runtime.getRuntime().halt(0);",
+        thorough("if (a == 2) Runtime.getRuntime().halt(0);"),
         "if (a == 2) org.junit.jupiter.api.Assumptions.assumeTrue(false);",
         "if (a == 2) a = new long[Integer.MAX_VALUE / 2].length;",
     ],

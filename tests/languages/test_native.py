@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 from course_support import served
 from support import (
-    ROOT,
     derive,
     grade,
     grade_class,
@@ -232,12 +231,6 @@ def test_without_sanitizers_a_self_check_says_what_it_cannot_see_and_grading_is_
 def test_without_a_compiler_the_message_says_what_to_install(echo, tmp_path):
     env = {"PATH": os.path.dirname(sys.executable)}
     assert "apt install g++" in refusal("check", write(tmp_path, program()), "-a", echo, env=env)
-
-
-@pytest.mark.parametrize("name", ["week", "vote"])
-def test_the_examples_pass_their_audit(name):
-    done = run("audit", ROOT / "docs/examples" / name)
-    assert done.returncode == 0 and "0 survived" in done.stdout, done.stdout
 
 
 def test_from_a_solution_to_a_handout_a_bundle_a_class_and_a_course(tmp_path):
