@@ -52,8 +52,12 @@ class MutantBench:
                 self._patches[planted].set_result(self._patch(planted))
             if (patch := self._patches[planted].result()) is None:
                 raise DoesNotRun
-            with self._runner.connection.following(Following(patch, self._ticks)):
-                yield self._runner
+            # One mutant's states may share a process, which then compiles it only once. Two mutants never do.
+            try:
+                with self._runner.connection.following(Following(patch, self._ticks, is_rough=True)):
+                    yield self._runner
+            finally:
+                self._runner.connection.end()
             return
         with ExitStack() as stack:
             try:

@@ -1,5 +1,6 @@
 """For each mutant of the solution, find the first cases that catch it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ def catch_all(
 ) -> Iterator[tuple[Planted, Caught]]:
     """In any order. Many mutants are shared among processes, which have a bench each."""
     if (processes := min(cores(), len(mutants) // MUTANTS_FOR_A_PROCESS)) < 2:
-        yield from ((planted, _caught(bench, planted, pools)) for planted in bench.in_turn(mutants))
+        yield from _in_turn(mutants, pools, bench)
         return
     shares = [tuple(mutants[at :: 3 * processes]) for at in range(3 * processes)]
     with closing(in_parallel(partial(_catch_a_share, pools=pools), shares, setup, processes)) as done:
@@ -64,17 +65,25 @@ def _catch_a_share(grader: Grader, share: Sequence[Planted], pools: Pools) -> li
     solution = submission_of(reference_files(grader.assignment, share[0].mutant.language))
     with grader.connected(solution, assertions=True) as (runner, _):
         shorten_time_limit(runner.connection)
-        bench = MutantBench(grader, runner)
-        caught = {planted: _caught(bench, planted, pools) for planted in bench.in_turn(share)}
+        caught = dict(_in_turn(share, pools, MutantBench(grader, runner)))
     return [caught[planted] for planted in share]
 
 
-def _caught(bench: MutantBench, planted: Planted, pools: Pools) -> Caught:
-    """Each check of its own method is tried, and the others only until one has caught it."""
+def _in_turn(mutants: Sequence[Planted], pools: Pools, bench: MutantBench) -> Iterator[tuple[Planted, Caught]]:
+    counts = {name: Counter(line for each in pool for line in each.lines) for name, pool in pools.items() if pool}
+    for planted in bench.in_turn(mutants):
+        shares = {name: own[planted.statement] / len(pools[name]) for name, own in counts.items()}
+        if any(shares.values()):  # Or every survivor would meet every check, however many functions there are.
+            shares = {name: share for name, share in shares.items() if share or not counts[name]}
+        yield planted, _caught(bench, planted, pools, shares)
+
+
+def _caught(bench: MutantBench, planted: Planted, pools: Pools, shares: Mapping[str, float]) -> Caught:
+    """Each check of its own method is tried, and the others only until one has caught it.
+
+    `shares` names the checks to try, each with the share of its cases that is known to run the mutant's line.
+    """
     found: dict[str, list[int]] = {}
-    shares = {
-        name: sum(planted.statement in each.lines for each in pool) / len(pool) for name, pool in pools.items() if pool
-    }
     with suppress(DoesNotRun), bench.running(planted) as runner:
         checks = [runner.plan.checks_file.checks[name] for name in sorted(shares, key=lambda name: -shares[name])]
         own = [check for check in checks if _is_about(runner, check, planted.mutant.method)]
