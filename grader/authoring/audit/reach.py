@@ -56,7 +56,7 @@ def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> lis
 def likeliest_checks(setup: Setup, language: str) -> dict[Line, tuple[str, ...]]:
     """By file and line, the properties that run it, the narrowest first.
 
-    It only orders the trials, so coverage will do. That is quicker than a trace, but cannot tell a suite's tests apart.
+    It only spares trials, so coverage will do. That is quicker than a trace, but cannot tell a suite's tests apart.
     """
     submission = submission_of(reference_files(setup.assignment, language))
     lines_of = {}

@@ -144,11 +144,14 @@ class Auditor:
         ]
         self._unproven -= {name for fate in fates.values() for name in fate.failed}
         # A mutant's trial ends at its first failure, so a later check may simply not have had its turn.
-        killed = [
-            planted for planted in chosen if fates[planted.mutant].status == "killed" and self._scope.sample is None
-        ]
+        # Where it is known which checks run its line, no other could fail it.
+        killed = [job for job in jobs if fates[job.planted.mutant].status == "killed" and self._scope.sample is None]
         properties = {check.name for check in self._plan.checks if check.kind == "property"}
-        trials = (MutantJob(planted, only) for planted in killed if (only := frozenset(self._unproven & properties)))
+        trials = (
+            MutantJob(job.planted, only)
+            for job in killed
+            if (only := frozenset(self._unproven.intersection(job.first or properties)))
+        )
         for _, fate in self._each("Checks that have not failed", try_mutant, trials, len(killed), setup):
             self._unproven -= set(fate.failed)
         return fates

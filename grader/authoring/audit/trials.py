@@ -22,7 +22,7 @@ class MutantJob:
     only: frozenset[str] = frozenset()
     """Try just these checks, and all of them."""
     first: tuple[str, ...] = ()
-    """The checks that are likeliest to fail it, in order."""
+    """The properties that run its line, the likeliest to fail it first. Empty if that is not known."""
 
 
 @dataclass(frozen=True)
