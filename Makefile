@@ -28,7 +28,7 @@ test-all: $(BIN)/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal
 
 QUICK := conformance damaged_inputs declarations downloads draft fingerprints formats gradebooks intake notebooks \
-	repair styles times views
+	repair styles times
 
 test-quick: $(BIN)/.installed-dev
 	.ci/install-tools
