@@ -47,7 +47,7 @@ ALL_OF_A_RUN = '[(r := student.run("go", args=["a b", 2], typed=["hé"])).stdout
     "name",
     ["problem-set", "files", "dice", "weather", "notebook", "course-jar", thorough("suite"), thorough("own-tests")],
 )
-@pytest.mark.parametrize("options", [["--sample", 2], thorough([])], ids=["sample", "whole"])
+@pytest.mark.parametrize("options", [["--sample", 4], thorough([])], ids=["sample", "whole"])
 def test_each_example_passes_its_audit(name, options):
     done = run("audit", EXAMPLES / name, *options)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -360,9 +360,9 @@ def test_the_dashboard_with_two_thousand_hostile_names_on_a_phone(page, tmp_path
 @pytest.mark.skipif(sys.platform == "win32", reason="the PATH that hides Java also hides Windows")
 def test_the_demo_works_installed_and_without_a_jdk(installed, tmp_path):
     done = run(
-        "demo", "--students", "4", command=[installed / "grader"], cwd=tmp_path, env={"PATH": "", "JAVA_HOME": ""}
+        "demo", "--students", "8", command=[installed / "grader"], cwd=tmp_path, env={"PATH": "", "JAVA_HOME": ""}
     )
     assert str(tmp_path / "propgrade-demo/index.html") in done.stdout
     results = results_in(tmp_path / "propgrade-demo").values()
-    assert len({result["total"] for result in results}) >= 3
+    assert len({result["total"] for result in results}) >= 4
     assert not any(item["status"] == "error" for result in results for item in result["items"])
