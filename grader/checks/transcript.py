@@ -57,9 +57,10 @@ def lines_of(events: Sequence[Event], indexes: range, notes: Mapping[int, str], 
             lines.append((index, TranscriptLine("note", notes[index])))
             open_line = False
         if isinstance(event, Typed):
-            has_ended = event.line is None
-            typed = TranscriptLine("note", "end of input") if has_ended else TranscriptLine("input", event.line or "")
-            lines.append((index, typed))
+            if event.line is None:
+                lines.append((index, TranscriptLine("note", "end of input")))
+            else:
+                lines.append((index, TranscriptLine("input", event.line)))
             open_line = False
         elif isinstance(event, Printed):
             text = (lines.pop()[1].text if open_line else "") + event.text

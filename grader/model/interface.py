@@ -1,9 +1,8 @@
 """What students must write, and what they are given: functions, classes and their members."""
 
-import functools
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 from grader.model.types import ARRAY, ARRAY_MAKERS, Type
 
 
-@functools.lru_cache(maxsize=4096)  # Each declared name meets each of a file's.
+@lru_cache(maxsize=4096)  # Each declared name meets each of a file's.
 def loose(name: str) -> str:
     """A name without case or punctuation, so that two spellings of it compare equal."""
     return re.sub(r"[\W_]", "", name).lower()
