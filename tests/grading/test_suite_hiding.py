@@ -211,7 +211,7 @@ def test_what_a_hidden_test_works_out_with_a_method_called_add_is_left_out():
     java = b"""
         class T {
             Calc calc; List<Integer> all; int want;
-            @BeforeEach void setUp() { if (ready) all.add(7); want = calc.add(40, 1); }
+            @BeforeEach void setUp() { if (ready) all.add(7); want = calc.add(40, 1); want += (int) calc.add(40, 2); }
             @Test void open() { calc.add(all); }
             @Test void closed() { use(want); }
         }"""

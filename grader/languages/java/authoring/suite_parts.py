@@ -106,7 +106,9 @@ def _as_statement(part: Part) -> Part:
     """Of set-up. One that gives a field its value goes with that field."""
     code = mask(part.file.text)[part.start : part.end]
     receivers = re.findall(r"^(?:this\.)?([a-z]\w*|[A-Z_]+)\.\w+\(", code)
-    part.names = {*_ASSIGNED.findall(code), *_FILLED.findall(code), *receivers}
+    is_an_assignment = re.match(r"[^({]*=", code)  # A call in its value may follow a cast, which ends as an `if` does.
+    filled = [] if is_an_assignment else _FILLED.findall(code)
+    part.names = {*_ASSIGNED.findall(code), *filled, *receivers}
     loop_variables = _DECLARED.findall(code) if re.match(r"(for|while)\b", code) else []
     part.names.difference_update(loop_variables)
     part.role = "effect" if part.names else "hook"
