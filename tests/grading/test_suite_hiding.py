@@ -208,15 +208,56 @@ def test_what_no_test_names_but_may_matter_is_kept():
 def test_what_a_hidden_test_works_out_with_a_method_called_add_is_left_out():
     python = "from lab import Calc\nWANT = Calc.add(40, 1)\ndef test_open(): Calc\ndef test_closed(): WANT\n"
     assert b"40" not in copy_of(python, ["t.py::test_open"]).files["t.py"]
-    java = b"""
-        class T {
-            Calc calc; List<Integer> all; int want;
-            @BeforeEach void setUp() { if (ready) all.add(7); want = calc.add(40, 1); want += (int) calc.add(40, 2); }
-            @Test void open() { calc.add(all); }
-            @Test void closed() { use(want); }
-        }"""
-    public = PublicSuite({"T.java": java}, ["T::open"], ["T::closed"], Java(None)).files["T.java"]
-    assert (b"all.add(7)" in public, b"40" in public) == (True, False)
+
+
+def java_copy(set_up, fields="int size, want;"):
+    java = f"""
+        class T {{
+            Calc calc; List<Integer> all; {fields}
+            @BeforeEach void setUp() {{ {set_up} }}
+            @Test void open() {{ calc.add(all, size); }}
+            @Test void closed() {{ use(want); }}
+        }}"""
+    return PublicSuite({"T.java": java.encode()}, ["T::open"], ["T::closed"], Java(None))
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "want = 40;",
+        "want = calc.add(40, 1);",
+        "want += (int) calc.add(40, 2);",
+        "if (ready) want = (int) calc.add(40, 1);",
+        "for (int i = 0; i < 3; i += 1) { want = i > 1 ? 0 : calc.add(40, i); }",
+        "if (ready) { want = sum(new int[] {calc.add(40, 1)}); }",
+        "while (ready) want = apply(n -> calc.add(40, n));",
+        "do { want += 1; } while (want < 40); while (ready) want = 40;",
+    ],
+)
+def test_a_hidden_value_in_a_java_set_up_is_left_out(hidden):
+    public = "if (ready) all.add(7); for (int i = 0; i < 9; i += 2) all.add(8); each(n -> all.add(n + 6)); size = 5;"
+    copy = java_copy(f"{public} {hidden}")
+    copy.refuse_mixtures()
+    kept = copy.files["T.java"].decode()
+    assert "40" not in kept and public.replace(" ", "") in kept.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "start", ["SIZE, WANT = 5, 41", "SIZE = 5; WANT = 41", "if True:\n    SIZE = 5\n    WANT = 41"]
+)
+def test_a_statement_with_a_public_and_a_hidden_value_is_refused(start):
+    tests = f"{start}\ndef test_open(): SIZE\ndef test_closed(): WANT\n"
+    with pytest.raises(InputError, match="line 1: Only hidden tests use WANT"):
+        copy_of(tests, ["t.py::test_open"]).refuse_mixtures()
+    copy_of(tests.replace("(): SIZE", "(): SIZE, WANT"), ["t.py::test_open"]).refuse_mixtures()
+
+
+def test_such_a_statement_is_refused_in_java_but_not_for_a_mere_name():
+    for copy in java_copy("if (ready) { all.add(7); want = 41; }"), java_copy("", "int size = 5, want = 41;"):
+        with pytest.raises(InputError, match="Only hidden tests use want"):
+            copy.refuse_mixtures()
+    imports = "try:\n    from lab import a, b\nexcept ImportError:\n    a = b = None\n"
+    copy_of(f"{imports}def test_open(): a\ndef test_closed(): b\n", ["t.py::test_open"]).refuse_mixtures()
 
 
 def test_what_cannot_be_parted_is_refused():
@@ -224,8 +265,8 @@ def test_what_cannot_be_parted_is_refused():
         copy_of("def test_it(a): pass", ["t.py::test_it[1]"], ["t.py::test_it[2]"])
     table = "ALL = dict(a=1, b=2)\ndef test_open(): assert ALL['a']\ndef test_closed(): assert ALL['b']\n"
     with pytest.raises(InputError, match="only a part of ALL"):
-        copy_of(table, ["t.py::test_open"]).refuse_shared_tables()
-    copy_of(table.replace("'b'", '"a"'), ["t.py::test_open"]).refuse_shared_tables()
+        copy_of(table, ["t.py::test_open"]).refuse_mixtures()
+    copy_of(table.replace("'b'", '"a"'), ["t.py::test_open"]).refuse_mixtures()
 
 
 def test_the_author_is_told_if_a_public_test_needs_what_it_does_not_name(tmp_path):

@@ -72,7 +72,7 @@ def _public_files(
         return {}
     with _languages() as tools:
         copy = PublicSuite(files, [test.name for test in public], secret, tools[language])
-    copy.refuse_shared_tables()
+    copy.refuse_mixtures()
     if not copy.doubtful:
         return copy.files
     if len(copy.doubtful) > MOST_DOUBTFUL:

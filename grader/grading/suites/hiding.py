@@ -42,21 +42,25 @@ class PublicSuite:
         """The data files among `files` whose path is not spelled out, so that they may be for hidden tests alone."""
         self._add_data({name: files[name] for name in files.keys() - sources.wholes.keys() - self.files.keys()}, words)
 
-    def refuse_shared_tables(self) -> None:
-        """Such as CASES, if public tests ask only for `CASES["public"]` and hidden ones for more."""
-        code = [part for part in self._sources.parts if not part.members and not part.is_import]
-        for table in (part for part in code if part in self._kept and part.role == "definition"):
-            for name in filter(str.isidentifier, sorted(table.names)):
-                use = re.compile(rf"""\b{name}\b(\[(?:[-\d: ]+|["'][^]]*)\])?""")
+    def refuse_mixtures(self) -> None:
+        """Raises InputError if a statement that public tests need also holds what only hidden ones use."""
+        code = [part for part in self._sources.parts if not part.is_import]
+        for holder in (part for part in code if part in self._kept and not part.members):
+            names = sorted(filter(str.isidentifier, holder.names))
+            for name in names:
                 users = [part for part in code if name not in part.names and name in (each for _, each in part.uses)]
-                public, secret = (
-                    {key.replace("'", '"') for part in users if part in side for key in use.findall(part.text)}
-                    for side in (self._kept, self._secret)
-                )
-                if public and "" not in public and secret - public:
+                public, secret = ([part for part in users if part in side] for side in (self._kept, self._secret))
+                where = f"{holder.file.path}, line {holder.lines.start}"
+                if secret and not public and len(names) > 1 and _gives_values(holder):
                     raise InputError(
-                        f"{table.file.path}, line {table.lines.start}: Public tests use only a part of {name}, and"
-                        " hidden ones use more, which students would see. Give the hidden part a name of its own."
+                        f"{where}: Only hidden tests use {name}, but public ones need the statement that holds it, so"
+                        " students would see it. Give it a statement of its own."
+                    )
+                asked = _keys_of(name, public)
+                if holder.role == "definition" and asked and "" not in asked and _keys_of(name, secret) - asked:
+                    raise InputError(
+                        f"{where}: Public tests use only a part of {name}, and hidden ones use more, which students"
+                        " would see. Give the hidden part a name of its own."
                     )
 
     def _public_parts(self, public: Iterable[str], secret: Iterable[str], words: set[str]) -> set[Part]:
@@ -117,6 +121,17 @@ class PublicSuite:
             elif pieces & public and not is_named_in_secret:
                 self.files[name] = data[name]
                 self.doubtful += [name] if pieces & hidden else []
+
+
+def _gives_values(statement: Part) -> bool:
+    """A bare declaration does not, and nor does a `try` round the imports of the student's code."""
+    return bool(re.search(r"[=(]", statement.text)) and not re.search(r"\bimport\b", statement.text)
+
+
+def _keys_of(table: str, users: list[Part]) -> set[str]:
+    """What it is indexed with, as in `CASES["public"]`. An empty key stands for any other use."""
+    use = re.compile(rf"""\b{table}\b(\[(?:[-\d: ]+|["'][^]]*)\])?""")
+    return {key.replace("'", '"') for part in users if not part.members for key in use.findall(part.text)}
 
 
 def _pieces_of(strings: Iterable[str]) -> set[str]:

@@ -16,7 +16,6 @@ _NAME = re.compile(r"(\.|::)?\s*\b([^\W\d]\w*)")
 _DECLARED = re.compile(r"(?:\b(?!(?:return|throw|else|new|case|yield|assert)\b)\w+>*|\]>*)\s+(\w+)\s*(?=[=;:,)])(?!==)")
 _ASSIGNED = re.compile(r"(\w+)\s*(?:\[[^]]*\]\s*)*[-+*]?=(?!=)")
 _FILLED = re.compile(r"(?:^|[;{}):]|->|\belse\b|\bdo\b)\s*(?:\w+\.)*(\w+)\s*\.\s*(?:add|put)(?:All)?\s*\(")
-"""By a statement of its own. A call whose result is used, as in `want = calculator.add(40, 1)`, fills nothing."""
 
 
 def parts_of(file: SourceFile) -> Part:
@@ -36,11 +35,18 @@ def _pieces(masked: str, start: int, end: int) -> Iterator[tuple[int, int, int]]
         depth += (sign[0] in "([{") - (sign[0] in ")]}")
         has_value |= sign[0] == "=" and depth == 0
         is_over = depth == 0 and (sign[0] == ";" or (sign[0] == "}" and not has_value))
-        if is_over and not re.compile(r"\s*(else|catch|finally|while\s*\([^;{]*\)\s*;)(?!\w)").match(
-            masked, sign.end()
-        ):
+        if is_over and not _goes_on(masked, start, sign.end()):
             yield sign.end() - len(masked[start : sign.end()].lstrip()), brace or sign.end(), sign.end()
             start, brace, has_value = sign.end(), 0, False
+
+
+def _goes_on(masked: str, start: int, end: int) -> bool:
+    """Whether what follows that span is still a part of its statement."""
+    following = re.compile(r"\s*(else|catch|finally|while)\b").match(masked, end)
+    if following and following[1] == "while":
+        words = re.findall(r"\w+", _flattened(masked[start:end]))
+        return "do" in words and "while" not in words[words.index("do") :]
+    return bool(following)
 
 
 def _flattened(text: str) -> str:
@@ -60,7 +66,7 @@ def _add_members(outer: Part, start: int, end: int) -> None:
         flat = _flattened(masked[first:brace])
         annotations = set(re.findall(r"@(?:\w+\.)*(?!interface\b)(\w+)", flat)) - _IDLE
         header = re.sub(r"@(?!interface\b)[\w.]+\s*(\(\s*\))?", lambda found: blank(found[0]), flat)
-        is_split = False
+        is_split, fields_declared = False, set[str]()
         if declared := TYPE_HEADER.search(header):
             part.names, part.bases = {declared[1]}, re.findall(r"\w+", header[declared.end() :])
             # The members of any other class are used in ways that their names do not show.
@@ -87,10 +93,12 @@ def _add_members(outer: Part, start: int, end: int) -> None:
                     part.add(_as_statement(Part(outer.file, inner, stop)))
         else:
             fields = re.sub(r"<[\w\s,.?<>\[\]]*>", "", header)
-            part.names = set(re.findall(r"(?:^|,)[^=,]*?(\w+)[][\s]*(?=[=,;])", fields))
+            # To declare `a, b` is not to use both, or whatever gives `b` its value would be kept for the sake of `a`.
+            part.names = fields_declared = set(re.findall(r"(?:^|,)[^=,]*?(\w+)[][\s]*(?=[=,;])", fields))
             part.role = "hook" if annotations else "definition"
         is_a_method = "(" in "".join(part.names)
-        _note_uses(part, brace if is_split else last, _DECLARED.findall(masked[first:last]) if is_a_method else ())
+        own = _DECLARED.findall(masked[first:last]) if is_a_method else fields_declared
+        _note_uses(part, brace if is_split else last, own)
 
 
 def _types_in(parameters: str) -> str:
@@ -106,14 +114,24 @@ def _as_statement(part: Part) -> Part:
     """Of set-up. One that gives a field its value goes with that field."""
     code = mask(part.file.text)[part.start : part.end]
     receivers = re.findall(r"^(?:this\.)?([a-z]\w*|[A-Z_]+)\.\w+\(", code)
-    is_an_assignment = re.match(r"[^({]*=", code)  # A call in its value may follow a cast, which ends as an `if` does.
-    filled = [] if is_an_assignment else _FILLED.findall(code)
-    part.names = {*_ASSIGNED.findall(code), *filled, *receivers}
+    part.names = {*_ASSIGNED.findall(code), *_FILLED.findall(_without_values(code)), *receivers}
     loop_variables = _DECLARED.findall(code) if re.match(r"(for|while)\b", code) else []
     part.names.difference_update(loop_variables)
     part.role = "effect" if part.names else "hook"
     _note_uses(part, part.end, loop_variables)
     return part
+
+
+def _without_values(code: str) -> str:
+    """With blanks for what is assigned. A call in there, as in `want = calculator.add(40, 1)`, fills nothing."""
+    for assigned in _ASSIGNED.finditer(code):
+        start, depth = assigned.end(), 0
+        for sign in re.compile(r"[(){};]").finditer(code, start):
+            depth += (sign[0] in "({") - (sign[0] in ")}")
+            if depth < 0 or (depth == 0 and sign[0] == ";"):
+                code = code[:start] + blank(code[start : sign.start()]) + code[sign.start() :]
+                break
+    return code
 
 
 def _note_uses(part: Part, end: int, local: Collection[str]) -> None:
