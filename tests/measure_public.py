@@ -24,7 +24,7 @@ import public_data
 from support import GRADER, write
 
 from grader.api import Result
-from grader.grading.pool import cores
+from grader.sandbox.cores import cores
 
 SANITIZED = [
     "gcc",

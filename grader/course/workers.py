@@ -14,9 +14,10 @@ from grader.course.uploads import StoredJob, grade_stored
 from grader.course.warm_process import WarmProcess, note_a_step
 from grader.grading.judge.blank import blank_result
 from grader.grading.judge.plan import Plan
-from grader.grading.pool import Setup, cores, warm_grader
+from grader.grading.pool import Setup, warm_grader
 from grader.model.errors import GraderError
 from grader.model.result import Note, Person, Result
+from grader.sandbox.cores import cores
 
 if TYPE_CHECKING:
     from grader.classroom.cluster import WarmCluster

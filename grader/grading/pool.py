@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from grader.grading.grader import Grader
 from grader.languages.base import Coverage
 from grader.model.spec import Assignment
+from grader.sandbox.cores import cores, free_this_thread
 
 Job = TypeVar("Job")
 Product = TypeVar("Product")
@@ -31,10 +32,6 @@ class Setup:
 
     def grader(self) -> Grader:
         return Grader(**vars(self))
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 60)
 
 
 def in_parallel(
@@ -62,6 +59,7 @@ def _until_broken(
             # Only a few jobs are read ahead, so that memory does not grow with the class.
             while len(running) < 2 * processes and (job := next(jobs, None)) is not None:
                 unsent = [job]
+                free_this_thread()  # The pool starts its processes as jobs are submitted.
                 running[pool.submit(_run, job)] = job
                 unsent = []
             if not running:

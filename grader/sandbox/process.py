@@ -105,7 +105,7 @@ class Process:
         import psutil
 
         cpu, memory, held_up = 0.0, 0, False
-        for pid in self._family():
+        for pid in self.family():
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
                 held_up |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
@@ -114,7 +114,7 @@ class Process:
                     memory = max(memory, process.memory_info().rss)
         return cpu, memory, held_up if STATUS_TELLS_WAITING else self._seems_held_up(cpu)
 
-    def _family(self) -> list[int]:
+    def family(self) -> list[int]:
         """It leads a group that no confined process can leave. To find children instead would read all of /proc."""
         import psutil
 
@@ -188,7 +188,7 @@ class PortableProcess(Process):
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=MAX_LINE_BYTES >> 16)
         threading.Thread(target=self._pump, daemon=True).start()
 
-    def _family(self) -> list[int]:
+    def family(self) -> list[int]:
         import psutil
 
         with suppress(psutil.Error):

@@ -13,8 +13,8 @@ import pytest
 from support import COUNT, GRADER, RIGHT, ROOT, edit, files_in, grade, in_high_card, lost, run, variant, wait_for, write
 
 from grader.api import Result, render_html
-from grader.grading.pool import cores
 from grader.model.cache import cache_folder
+from grader.sandbox.cores import cores
 from grader.sandbox.process import WALL_FACTOR, Process
 
 TOOLBOX = ROOT / "docs/examples/toolbox"

@@ -19,8 +19,9 @@ from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.verdicts import Failed
 from grader.grading.grader import Grader
 from grader.grading.judge.runner import Runner
-from grader.grading.pool import Setup, cores, in_parallel
+from grader.grading.pool import Setup, in_parallel
 from grader.grading.uploads.upload import submission_of
+from grader.sandbox.cores import cores
 
 OBVIOUS = 10
 """A fault that one of so many inputs shows needs no more of them."""

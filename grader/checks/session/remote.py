@@ -10,6 +10,7 @@ from grader.checks.session.allowance import Allowance
 from grader.languages import language_title
 from grader.languages.base import Language
 from grader.model.errors import GraderError
+from grader.sandbox.cores import Pair
 from grader.sandbox.launcher import Launch
 from grader.sandbox.process import Process, Stopped
 from grader.sandbox.protocol import messages
@@ -26,6 +27,7 @@ class RemoteWorker:
     def __init__(self, language: Language, launch: Launch, load: "messages.Load[Any]", allowance: Allowance) -> None:
         self._language, self._launch, self._load, self._allowance = language, launch, load, allowance
         self._process: Process | None = None
+        self._pair = Pair(list)
         self._metered = 0.0
         self._first_cpu: float | None = None
         self._last_patch: dict[str, str] = {}
@@ -43,6 +45,7 @@ class RemoteWorker:
         """Have a process ready for `Fresh`, with no files left over and no time used."""
         self._process = self._process or self._start()
         self._process.empty_folder()
+        self._pair.begin_state()
         self._metered, self._first_cpu = time.monotonic(), None
         self.is_in_a_state, self.history = True, 0
 
@@ -58,6 +61,7 @@ class RemoteWorker:
             if request is not None:
                 self.requests += 1
                 self.history = hash((self.history, request))
+                self._pair.take_a_turn()
                 self._process.send(request)
             line = self._process.receive(seconds, self._allowance.slowdown)
             if metered:
@@ -87,6 +91,7 @@ class RemoteWorker:
     def close(self) -> None:
         if self._process:
             self._language.launcher.look_for_room()
+            self._pair.part()
             self._process.stop()
         self._process, self._last_patch, self.is_in_a_state = None, {}, False
 
@@ -112,4 +117,5 @@ class RemoteWorker:
             detail = process.log() or line.decode(errors="replace")
             process.stop()
             raise GraderError(f"The {language_title(self._language.name)} worker did not start. {detail}") from None
+        self._pair = Pair(process.family)
         return process
