@@ -44,7 +44,7 @@ schema: $(BIN)/.installed
 	$(BIN)/python -c "import json, msgspec, grader.api; print(json.dumps(msgspec.json.schema(grader.api.Result), indent=1))" > docs/result.schema.json
 
 parity: $(BIN)/.installed-dev
-	$(BIN)/pytest -n auto --dist worksteal tests/parity.py
+	$(BIN)/pytest --durations 4 tests/parity.py
 
 damage: $(BIN)/.installed-dev
 	$(BIN)/python tests/damage.py 200

@@ -80,7 +80,7 @@ class Launcher:
     """Owns every worker that it starts. Closing it, or this process's death, ends them all."""
 
     def __init__(self, portable: bool = False, warm_modules: Sequence[str] = ()) -> None:
-        """The fork server imports `warm_modules` at once, which saves time if a worker then needs them."""
+        """With `warm_modules`, the fork server starts at once and imports them. Otherwise it waits for a worker."""
         self.must_confine = False
         """Refuse to start a worker that could reach the user's files or the network."""
         self.disk_was_full = False
@@ -101,7 +101,7 @@ class Launcher:
         """Those that hold the worker that was started last."""
         self._children: set[subprocess.Popen[bytes]] = set()
         self._server: subprocess.Popen[bytes] | None = None
-        if not self.portable:
+        if warm_modules and not self.portable:
             self._start_server()
 
     def start(self, launch: Launch) -> Process:

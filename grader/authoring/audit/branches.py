@@ -2,25 +2,20 @@
 
 import json
 import tempfile
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import coverage
 
 from grader.assignment.variants import reference_files
-from grader.grading.pool import Setup
+from grader.grading.grader import Grader
 from grader.grading.uploads.upload import submission_of
 from grader.model.submission import SourceFile
 
 
-def branch_coverage(setup: Setup, language: str, graded: dict[SourceFile, set[int]]) -> tuple[float, list[str]]:
+def branch_coverage(grader: Grader, language: str, graded: dict[SourceFile, set[int]]) -> tuple[float, list[str]]:
     """The percentage of the graded statements and branches that ran, and those that did not."""
-    submission = submission_of(reference_files(setup.assignment, language))
-    with (
-        closing(replace(setup, coverage="branches").grader()) as grader,
-        grader.connected(submission) as (runner, selection),
-    ):
+    submission = submission_of(reference_files(grader.assignment, language))
+    with grader.connected(submission, coverage="branches") as (runner, selection):
         examiner = grader.examiner(runner, selection)
         for check in examiner.checks:
             if check.is_of_the_code:

@@ -1,7 +1,6 @@
 """Find the checks that run a line of the solution. One of them should notice a fault that is planted there."""
 
 from collections.abc import Sequence
-from contextlib import closing
 
 from msgspec.structs import replace
 
@@ -9,7 +8,7 @@ from grader.assignment.load import template_folder
 from grader.assignment.variants import reference_files, source_files
 from grader.authoring.search.footprints import Line
 from grader.grading.explain.traces import Tracker
-from grader.grading.pool import Setup
+from grader.grading.grader import Grader
 from grader.grading.uploads.upload import submission_of
 from grader.languages.base import Selection
 from grader.model.audit import Mutant
@@ -23,14 +22,14 @@ _MOST_PIECES = 20
 _IDLE = "No check runs this method, and students are not asked to write it."
 
 
-def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> list[Mutant]:
+def with_checks(grader: Grader, language: str, survivors: Sequence[Mutant]) -> list[Mutant]:
     """The mutants that no check caught, each with its `checks` set to those that run its line.
 
     The check that runs the fewest lines comes first, as it is the most likely to be meant to test that one. A mutant of
     code that is no part of the exercise, such as a demo, is given that as its `reason`.
     """
-    submission = submission_of(reference_files(setup.assignment, language))
-    with closing(setup.grader()) as grader, grader.connected(submission) as (runner, selection):
+    submission = submission_of(reference_files(grader.assignment, language))
+    with grader.connected(submission) as (runner, selection):
         examiner, tracker = grader.examiner(runner, selection), Tracker(runner.connection)
         lines_of = {
             check.name: {
@@ -41,7 +40,7 @@ def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> lis
             for check in examiner.checks
             if check.is_of_the_code
         }
-        idle = _idle_lines(setup.assignment, selection, set().union(*lines_of.values()))
+        idle = _idle_lines(grader.assignment, selection, set().union(*lines_of.values()))
     checks_of = _checks_by_line(lines_of)
     return [
         replace(
@@ -53,14 +52,14 @@ def with_checks(setup: Setup, language: str, survivors: Sequence[Mutant]) -> lis
     ]
 
 
-def likeliest_checks(setup: Setup, language: str) -> dict[Line, tuple[str, ...]]:
+def likeliest_checks(grader: Grader, language: str) -> dict[Line, tuple[str, ...]]:
     """By file and line, the properties that run it, the narrowest first.
 
     It only spares trials, so coverage will do. That is quicker than a trace, but cannot tell a suite's tests apart.
     """
-    submission = submission_of(reference_files(setup.assignment, language))
+    submission = submission_of(reference_files(grader.assignment, language))
     lines_of = {}
-    with closing(setup.grader()) as grader, grader.connected(submission, coverage="lines") as (runner, selection):
+    with grader.connected(submission, coverage="lines") as (runner, selection):
         examiner = grader.examiner(runner, selection)
         for check in (check for check in examiner.checks if check.kind == "property"):
             runner.reached = set()

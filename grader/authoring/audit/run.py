@@ -20,7 +20,6 @@ from grader.grading.grader import Grader
 from grader.grading.judge.plan import Plan
 from grader.grading.pool import Job, Product, Setup, in_parallel
 from grader.languages import lack, language_title
-from grader.languages.base import Languages
 from grader.languages.capabilities.tracing import LineTracing
 from grader.model.audit import Audit, GradedSolution, Mutant
 from grader.model.errors import GraderError, InputError
@@ -28,7 +27,6 @@ from grader.model.result import Result
 from grader.model.spec import Assignment
 from grader.report.progress import Progress
 from grader.report.text import lint_lines
-from grader.sandbox.launcher import Launcher
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Auditor:
     """Grades the solution, the template and the variants, then the mutants, and sums up what the checks missed."""
 
     def __init__(self, setup: Setup, scope: AuditOptions, progress: Progress) -> None:
-        self._assignment = assignment = with_policy(setup.assignment, repair=True)
+        self.assignment = assignment = with_policy(setup.assignment, repair=True)
         self._setup, self._scope, self._progress = replace(setup, assignment=assignment), scope, progress
         self._languages = list(scope.languages or assignment.provided)
         require_languages(assignment, self._languages)
@@ -60,32 +58,37 @@ class Auditor:
         }
         self._grades_code = bool(self._unproven)
         self._errors: list[str] = []
+        self.results: dict[Variant, Result] = {}
+        """Of the solutions, once they are graded."""
 
     def run(self) -> Audit:
         solutions = self._grade_solutions()
+        with closing(self._setup.grader()) as grader:
+            return self._with_mutants(solutions, grader)
+
+    def _with_mutants(self, solutions: list[GradedSolution], grader: Grader) -> Audit:
+        """`grader` studies the solution. The mutants are tried in other processes."""
         sound = not any(solution.differences for solution in solutions if solution.name == "reference")
         planted: list[Planted] = []
         percent: float | None = None
         uncovered: list[str] = []
         to_mutate = self._languages if sound and self._grades_code else []  # A failing reference kills every mutant.
-        with closing(Launcher(self._setup.portable)) as launcher:
-            for name in to_mutate:
-                language = Languages(launcher)[name]
-                found, lines = plant(self._assignment, language)
-                planted += found
-                if (tracing := language.get(LineTracing)) and tracing.measures_branches:
-                    percent, uncovered = branch_coverage(self._setup, name, lines)
+        for name in to_mutate:
+            found, lines = plant(self.assignment, grader.languages[name])
+            planted += found
+            if (tracing := grader.languages[name].get(LineTracing)) and tracing.measures_branches:
+                percent, uncovered = branch_coverage(grader, name, lines)
         sampled = self._scope.sample is not None and self._scope.sample < len(planted)
         chosen = random.Random(self._scope.seed).sample(planted, self._scope.sample or 0) if sampled else planted
-        fates = self._try_mutants(chosen)
+        fates = self._try_mutants(grader, chosen)
         alive = [self._with_reason(mutant) for mutant, fate in fates.items() if fate.status == "survived"]
         # One that is waived has a reason now, and so is not found among these.
-        survived, harmless = self._sorted_out([p for p in chosen if p.mutant in alive])
+        survived, harmless = self._sorted_out(grader, [p for p in chosen if p.mutant in alive])
         waived = tuple(mutant for mutant in alive if mutant.reason)
         killed = sum(fate.status == "killed" for fate in fates.values())
         return Audit(
-            assignment=self._assignment.id,
-            title=self._assignment.title,
+            assignment=self.assignment.id,
+            title=self.assignment.title,
             passed=not (survived or self._errors or any(solution.differences for solution in solutions)),
             mutants=killed + len(alive),
             killed=killed,
@@ -102,7 +105,7 @@ class Auditor:
             uncovered=tuple(uncovered),
             never_failed=tuple(sorted(self._unproven)) if sound and not sampled else (),
             untried=tuple(filter(None, (lack(name, "mutants") for name in to_mutate))),
-            stale_cases=tuple(out_of_date(self._plan.checks_file, self._assignment)),
+            stale_cases=tuple(out_of_date(self._plan.checks_file, self.assignment)),
         )
 
     def _each(
@@ -116,14 +119,14 @@ class Auditor:
                 yield job, outcome
 
     def _grade_solutions(self) -> list[GradedSolution]:
-        variants = [variant for language in self._languages for variant in _own_solutions(self._assignment, language)]
+        variants = [variant for language in self._languages for variant in _own_solutions(self.assignment, language)]
         variants += [
-            v for v in load_variants(self._assignment) if self._scope.variants and v.language in self._languages
+            v for v in load_variants(self.assignment) if self._scope.variants and v.language in self._languages
         ]
-        results = dict(self._each("Solutions", grade_variant, variants, len(variants), self._setup))
+        self.results = dict(self._each("Solutions", grade_variant, variants, len(variants), self._setup))
         solutions = []
         for variant in variants:
-            result = results[variant]
+            result = self.results[variant]
             failures = [(item, failure) for item in result.items for failure in item.failures]
             self._errors += [failure.message for item, failure in failures if item.status == "error"]
             if variant.name != "template":  # Its stubs fail even a check that tests nothing.
@@ -133,9 +136,9 @@ class Auditor:
             )
         return solutions
 
-    def _try_mutants(self, chosen: list[Planted]) -> dict[Mutant, Fate]:
-        setup = replace(self._setup, assignment=with_policy(self._assignment, repair=False))
-        likeliest = {name: likeliest_checks(setup, name) for name in {each.mutant.language for each in chosen}}
+    def _try_mutants(self, grader: Grader, chosen: list[Planted]) -> dict[Mutant, Fate]:
+        setup = replace(self._setup, assignment=with_policy(self.assignment, repair=False))
+        likeliest = {name: likeliest_checks(grader, name) for name in {each.mutant.language for each in chosen}}
         jobs = [MutantJob(each, first=likeliest[each.mutant.language].get(each.statement, ())) for each in chosen]
         found = {job.planted.mutant: fate for job, fate in self._each("Mutants", try_mutant, jobs, len(jobs), setup)}
         fates = {planted.mutant: found[planted.mutant] for planted in chosen}
@@ -156,12 +159,12 @@ class Auditor:
             self._unproven -= set(fate.failed)
         return fates
 
-    def _sorted_out(self, survivors: list[Planted]) -> tuple[list[Mutant], list[Mutant]]:
+    def _sorted_out(self, grader: Grader, survivors: list[Planted]) -> tuple[list[Mutant], list[Mutant]]:
         """Those that the author must answer for, and the harmless."""
         remaining, harmless = list[Mutant](), list[Mutant]()
         for language in self._languages:
             if own := [each for each in survivors if each.mutant.language == language]:
-                mutants = with_checks(self._setup, language, [each.mutant for each in own])
+                mutants = with_checks(grader, language, [each.mutant for each in own])
                 own = [replace(planted, mutant=mutant) for planted, mutant in zip(own, mutants, strict=True)]
                 with self._progress("Survivors", len(own)) as advance:
                     for mutant, is_harmless in sort_out(self._setup, language, own):

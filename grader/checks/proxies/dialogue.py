@@ -147,9 +147,9 @@ class Dialogue:
             events.append(Printed(event.text.replace("\r\n", "\n"), event.stream))
         elif isinstance(event, messages.Recorded):
             self._calls += 1
-            forms = (event.receiver, event.arguments, event.result)
-            name = self._library.get(event.member, event.member)
-            events.append(Called(name, *(self._value(event.member, form) for form in forms)))
+            key, forms = event.member, (event.receiver, event.result, *event.arguments)
+            receiver, result, *arguments = [self._value(key, form) for form in forms]
+            events.append(Called(self._library.get(key, key), receiver, arguments, result))
         elif events and isinstance(call := events[-1], Called):
             call.result = self._value(call.method, event.result)
         else:

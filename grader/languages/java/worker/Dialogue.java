@@ -181,12 +181,7 @@ final class Dialogue {
             if (Ticks.stopped && !want.equals("end")) Ticks.stop();
             unasked = 0;
             flush(want, ending);
-            Object answer = Messages.request(channel.receive());
-            if (answer instanceof Messages.Budget budget) {
-                Ticks.beginWith(budget.ticks());
-                answer = Messages.request(channel.receive());
-            }
-            Ticks.renew();
+            Object answer = Worker.requestWithBudget(channel);
             if (!(answer instanceof Messages.End)) return answer;
             over = true;
         }

@@ -100,10 +100,18 @@ public final class Worker {
     /** The next that is not dealt with here. Steps may come even from deep inside a call, while a lent function runs. */
     private Object nextRequest() {
         while (true) {
+            Object request = requestWithBudget(channel);
+            if (request instanceof Messages.TakeSteps batch) steps.run(batch);
+            else return request;
+        }
+    }
+
+    /** The next request, with a whole budget of ticks to answer it. The judge may send a new budget first. */
+    static Object requestWithBudget(Channel channel) {
+        while (true) {
             Object request = Messages.request(channel.receive());
             Ticks.renew();
             if (request instanceof Messages.Budget budget) Ticks.beginWith(budget.ticks());
-            else if (request instanceof Messages.TakeSteps batch) steps.run(batch);
             else return request;
         }
     }
