@@ -8,6 +8,8 @@ import pytest
 from hypothesis import settings
 from support import ROOT, close_graders, new_environment, run
 
+from grader.languages.opening import keeping_languages
+
 gc.set_threshold(100_000)  # As the grader's own command does.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, print_blob=False)
 settings.load_profile("seeded")
@@ -26,8 +28,16 @@ def shared_cache(tmp_path_factory):
     os.environ["PROPGRADE_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
     for name in ("PROPGRADE_DEBUG", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "FORCE_COLOR"):
         os.environ.pop(name, None)
-    yield
-    close_graders()
+    with keeping_languages():
+        yield
+        close_graders()
+
+
+@pytest.fixture
+def monkeypatch(monkeypatch):
+    """A test that changes its surroundings meets no tools that were started in others, and leaves none behind."""
+    with keeping_languages():
+        yield monkeypatch
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from grader.assignment.load import load_assignment
@@ -13,11 +12,10 @@ from grader.authoring.draft.plan import default_title, refuse_odd_points
 from grader.authoring.draft.suite_items import TestsOfAnItem
 from grader.authoring.scaffold import id_for
 from grader.grading.suites.telling import short_name
-from grader.languages.base import Languages
+from grader.languages.opening import open_languages
 from grader.model.errors import InputError
 from grader.model.storage import refuse_a_used_folder, write_folder
 from grader.model.wording import listed
-from grader.sandbox.launcher import Launcher
 
 _EVERY_TEST = TestsOfAnItem("all", "All", ["*"], None)
 
@@ -37,8 +35,10 @@ def adopt(
         refuse_odd_points(points)
     assignment_id = id_for(folder)
     title = title or default_title(assignment_id)
-    with closing(Launcher(portable)) as launcher, tempfile.TemporaryDirectory(prefix="propgrade-") as name:
-        draft, scratch = SuiteDraft(source, tests, provided, Languages(launcher)), Path(name).resolve() / "assignment"
+    with open_languages(portable) as languages:
+        draft = SuiteDraft(source, tests, provided, languages)
+    with tempfile.TemporaryDirectory(prefix="propgrade-") as name:
+        scratch = Path(name).resolve() / "assignment"
         write_folder(scratch, draft.files(assignment_id, title, [_EVERY_TEST], None))
         try:
             saved, notes = update_suite(load_assignment(scratch), portable, is_new=True)

@@ -1,7 +1,6 @@
 """`grader new --from`: draft an assignment, loosen whatever proves unfair, and give it its cases."""
 
 import tempfile
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,13 +18,12 @@ from grader.authoring.search.gathering import Gatherer
 from grader.authoring.solution.fairness import Unfair, Unfairness
 from grader.authoring.solution.solution import Solution
 from grader.checks.checks_file import load_checks
-from grader.languages.base import Languages
+from grader.languages.opening import open_languages
 from grader.model.authoring import Rehearsal, Update
 from grader.model.errors import GraderError, InputError
 from grader.model.spec import Assignment
 from grader.model.storage import refuse_a_used_folder, write_folder
 from grader.report.progress import Progress
-from grader.sandbox.launcher import Launcher
 
 _MENDS = {
     "state": ("fresh_state", "{} depends on earlier calls, so the code is loaded anew for each of its cases."),
@@ -52,8 +50,8 @@ class _Redraft(GraderError):
 def derive(folder: Path, source: Path, options: DraftOptions, request: CasesOptions, progress: Progress) -> Derived:
     """Make the assignment's folder. It is built elsewhere first, so that a run that fails leaves nothing behind."""
     refuse_a_used_folder(folder)
-    with closing(Launcher(request.portable)) as launcher:
-        mender = _Mender(draft_assignment(source, id_for(folder), options, Languages(launcher)))
+    with open_languages(request.portable) as languages:
+        mender = _Mender(draft_assignment(source, id_for(folder), options, languages))
     while True:
         with tempfile.TemporaryDirectory(prefix="propgrade-", ignore_cleanup_errors=True) as name:
             scratch = Path(name).resolve() / "assignment"

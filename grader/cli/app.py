@@ -1,6 +1,7 @@
 """The list of commands."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -57,4 +58,9 @@ def run(arguments: list[str]) -> None:
     asked_for = [entry for entry in COMMANDS if entry[0] in arguments[:1]]
     for name, command, heading in asked_for or COMMANDS:
         app.command(name, rich_help_panel=heading)(command)
-    app(arguments, prog_name="grader")
+    with ExitStack() as stack:
+        if any(heading in (_MAKING, _HANDING_OUT) for _, _, heading in asked_for):
+            from grader.languages.opening import keeping_languages
+
+            stack.enter_context(keeping_languages())
+        app(arguments, prog_name="grader")

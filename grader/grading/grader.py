@@ -22,8 +22,9 @@ from grader.grading.judge.score import Verdict, score_item, with_penalties
 from grader.grading.newer import excused, note_on
 from grader.grading.uploads.upload import submission_of
 from grader.languages import WARM_MODULES, lack, language_title
-from grader.languages.base import Coverage, Languages, Program, Selection
+from grader.languages.base import Coverage, Program, Selection
 from grader.languages.newer import deserved
+from grader.languages.opening import open_languages
 from grader.model.errors import InputError
 from grader.model.result import (
     Finding,
@@ -36,7 +37,6 @@ from grader.model.result import (
 )
 from grader.model.spec import Assignment
 from grader.model.submission import Submission
-from grader.sandbox.launcher import open_launcher
 
 if TYPE_CHECKING:
     from grader.languages.edits import Edit
@@ -60,7 +60,8 @@ class Grader:
     ) -> None:
         """`must_confine` is for other people's code."""
         self.assignment = assignment
-        self.languages, self._coverage = Languages(open_launcher(portable, WARM_MODULES)), coverage
+        self._open, self._coverage = ExitStack(), coverage
+        self.languages = self._open.enter_context(open_languages(portable, WARM_MODULES))
         self.languages.launcher.must_confine = must_confine
         try:
             self.plan = Plan(assignment, cache, cases)
@@ -70,7 +71,7 @@ class Grader:
         self.library = ScriptLibrary(assignment) if cache else None
 
     def close(self) -> None:
-        self.languages.launcher.close()
+        self._open.close()
 
     @contextmanager
     def connected(

@@ -148,12 +148,18 @@ class Launcher:
     def share(self, folder: Path, names: tuple[str, ...]) -> Path:
         """A folder with copies of just these files, which every worker can read and none can change."""
         if (folder, names) not in self._copies:
-            copy = self._shared / str(len(self._copies))
+            copy = self._shared / str(next(self._numbers))
             write_folder(copy, {name: (folder / name).read_bytes() for name in names})
             for path in (self._shared, copy, *copy.rglob("*")):  # Whatever the umask: a worker may be another user.
                 path.chmod(0o755 if path.is_dir() else 0o644)
             self._copies[folder, names] = copy
         return self._copies[folder, names]
+
+    def start_over(self) -> None:
+        """For another user of this launcher, whose files may differ though they have the same names."""
+        self.must_confine = self.disk_was_full = False
+        while self._copies:
+            shutil.rmtree(self._copies.popitem()[1], ignore_errors=True)
 
     def close(self) -> None:
         for child in list(self._children):

@@ -1,7 +1,5 @@
 """What a copy of an assignment needs for its suite, and for grading students' tests."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import Any
 
 from grader.assignment.files import files_of
@@ -20,21 +18,15 @@ from grader.grading.suites.exam import is_secret
 from grader.grading.suites.hiding import PublicSuite
 from grader.grading.suites.listing import require_a_whole_list, solution_in
 from grader.languages import LANGUAGES, compiled_suffixes, source_suffixes
-from grader.languages.base import Languages
 from grader.languages.capabilities.suites import Suites
+from grader.languages.opening import open_languages
 from grader.model.errors import InputError
 from grader.model.spec import Assignment
-from grader.sandbox.launcher import Launcher, is_portable
+from grader.sandbox.launcher import is_portable
 
 LIBRARIES_FOLDER = "test-libraries"
 MOST_DOUBTFUL = 200
 """Of data files that are tried, in up to two runs each, to see whether the public tests read them."""
-
-
-@contextmanager
-def _languages() -> Iterator[Languages]:
-    with closing(Launcher(is_portable())) as launcher:
-        yield Languages(launcher)
 
 
 def is_handed_out(check: Planned) -> bool:
@@ -70,7 +62,7 @@ def _public_files(
         return files
     if not public:
         return {}
-    with _languages() as tools:
+    with open_languages(is_portable()) as tools:
         copy = PublicSuite(files, [test.name for test in public], secret, tools[language])
     copy.refuse_mixtures()
     if not copy.doubtful:
@@ -97,7 +89,7 @@ def libraries_for_tests(assignment: Assignment, languages: list[str]) -> dict[st
     """A framework travels with the bundle, so that neither a student nor a CI machine has to install it."""
     if not (assignment.has_suite or assignment.grades_tests):
         return {}
-    with _languages() as tools:
+    with open_languages(is_portable()) as tools:
         paths = [path for name in languages for path in tools[name].need(Suites).libraries_to_carry(assignment)]
     return {f"{LIBRARIES_FOLDER}/{path.name}": path.read_bytes() for path in paths}
 

@@ -1,7 +1,7 @@
 """Run an assignment's suite on its solution, which shows what tests it has and which of them can count."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
@@ -12,13 +12,12 @@ from grader.grading.connecting import Ungradable, connect
 from grader.grading.suites.running import SuiteRun, find_tests, run_tests
 from grader.grading.uploads.upload import submission_of
 from grader.languages import WARM_MODULES
-from grader.languages.base import Languages
 from grader.languages.capabilities.suites import ReadyTests, Suites, Tests
+from grader.languages.opening import open_languages
 from grader.model.cache import read_cached, write_cached
 from grader.model.errors import InputError, MissingTool
 from grader.model.spec import Assignment
 from grader.model.storage import digest, engine_digest
-from grader.sandbox.launcher import Launcher
 
 LONGEST_SECONDS = 120
 """For one test on the solution."""
@@ -49,8 +48,8 @@ def solution_in(language: str, assignment: Assignment, portable: bool) -> Iterat
     """Raises Ungradable if there is none that can be run."""
     submission = submission_of(reference_files(assignment, language))
     with (
-        closing(Launcher(portable, WARM_MODULES)) as launcher,
-        connect(submission, assignment, Languages(launcher), {}) as (connection, _),
+        open_languages(portable, WARM_MODULES) as languages,
+        connect(submission, assignment, languages, {}) as (connection, _),
     ):
         yield SolutionUnderTest(connection)
 
