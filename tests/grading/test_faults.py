@@ -113,6 +113,5 @@ def test_root_can_hand_workers_to_another_user(tmp_path):
 def test_java_is_graded_from_paths_with_spaces_and_accents(tmp_path):
     work = write(tmp_path / "Zoë's lab 3", {"my src/Händ (2).java": variant("plain", "java")["Hand.java"]})
     (tmp_path / "tëmp dir").mkdir()
-    assert (
-        "100/100" in run("grade", work, "-a", "hand", env={"TMPDIR": str(tmp_path / "tëmp dir"), "LC_ALL": "C"}).stdout
-    )
+    env = {"TMPDIR": str(tmp_path / "tëmp dir"), "LC_ALL": "C", "PROPGRADE_CACHE": str(tmp_path / "an empty cäche")}
+    assert "100/100" in run("grade", work, "-a", "hand", env=env).stdout

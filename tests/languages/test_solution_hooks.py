@@ -1,6 +1,7 @@
 """What a language does only to an author's solution to keep its preconditions."""
 
 from contextlib import closing
+from unittest import mock
 
 from support import lab, run
 
@@ -24,9 +25,8 @@ def passes(folder, file, enforce=False):
             java.need(FairInputs).enforce_assertions(program)
             return program
 
-        if enforce:
-            java.prepare = prepare_and_enforce
-        return grader.grade(submission_of([file]), Person("1", "Test Student")).total == 1
+        with mock.patch.object(java, "prepare", prepare_and_enforce if enforce else prepare):
+            return grader.grade(submission_of([file]), Person("1", "Test Student")).total == 1
 
 
 def test_java_runs_asserts_only_when_told(tmp_path):

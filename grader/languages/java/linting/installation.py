@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from grader.languages.java.tools.archives import ANY_PATH
 from grader.model.cache import building, read_cached, write_cached
 from grader.model.errors import MissingTool
 from grader.model.storage import digest
@@ -65,7 +66,7 @@ def _with_times(paths: list[str]) -> dict[str, float]:
 
 
 def _ask(command: str) -> Installation:
-    environment = os.environ | {"JDK_JAVA_OPTIONS": "-XshowSettings:properties -XX:TieredStopAtLevel=1"}
+    environment = os.environ | ANY_PATH | {"JDK_JAVA_OPTIONS": "-XshowSettings:properties -XX:TieredStopAtLevel=1"}
     try:
         with tempfile.TemporaryDirectory(prefix="propgrade-") as empty:
             done = subprocess.run([command, "--version"], capture_output=True, env=environment, cwd=empty, timeout=60)

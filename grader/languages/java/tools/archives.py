@@ -1,5 +1,6 @@
 """Class-data archives, which let a JVM start sooner. Each is made once, by a rehearsal that runs no student code."""
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterable
@@ -13,6 +14,8 @@ from grader.model.cache import building, cache_folder, in_use, read_cached, writ
 from grader.model.storage import digest, write_atomically
 from grader.sandbox.protocol import messages
 
+ANY_PATH = {"LC_ALL": "C.UTF-8"}
+"""For the environment of every JVM. In another locale it may not find a folder with an accent, even its own."""
 _SOURCE = """package submission; import java.util.*;
 class Box { int[] slots = new int[2]; int at(int i) { for (int s : slots) if (s > i) return s; return slots[i]; } }"""
 _TARGETS = {
@@ -82,7 +85,10 @@ def _archive_of(command: list[str], *requests: object) -> tuple[Path, list[bytes
     with tempfile.TemporaryDirectory(prefix="propgrade-") as folder:
         lines = b"".join(msgspec.json.encode(request) + b"\n" for request in requests)
         rehearsal = [command[0], "-XX:ArchiveClassesAtExit=made.jsa", *command[1:]]
-        said = subprocess.run(rehearsal, input=lines, capture_output=True, cwd=folder, timeout=120).stdout
+        environment = os.environ | ANY_PATH
+        said = subprocess.run(
+            rehearsal, input=lines, capture_output=True, cwd=folder, env=environment, timeout=120
+        ).stdout
         content = Path(folder, "made.jsa").read_bytes()
     path = cache_folder() / "java" / f"{digest([content])}.jsa"
     write_atomically(path, content)

@@ -14,7 +14,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.languages.java.tools.archives import archives
+from grader.languages.java.tools.archives import ANY_PATH, archives
 from grader.languages.java.tools.junit import DEBIAN
 from grader.model.cache import building, cache_folder, in_use, read_cached, sweep, write_cached
 from grader.model.errors import GraderError, MissingTool
@@ -112,7 +112,9 @@ def _build(jdk: Jdk, sources: list[Path]) -> bytes:
         names = [Path(shutil.copy(path, folder)).name for path in sources]  # No path for a locale to garble.
         short_lived = ["-J-Xmx256m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1"]
         command = [jdk.tool("javac"), *short_lived, "-proc:none", "-XDstringConcat=inline", "-d", ".", *names]
-        built = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        built = subprocess.run(
+            command, cwd=folder, env=os.environ | ANY_PATH, capture_output=True, text=True, errors="replace"
+        )
         if built.returncode:
             raise GraderError(f"The Java worker could not be built. {(built.stderr + built.stdout)[:600]}")
         content = io.BytesIO()
@@ -164,5 +166,5 @@ class Toolchain:
             ],
             address_space=(heap_mb + _OVERHEAD_MB) << 20,
             file_size=file_mb << 20,
-            environment={"MALLOC_ARENA_MAX": "1", "LC_ALL": "C.UTF-8"},
+            environment={"MALLOC_ARENA_MAX": "1", **ANY_PATH},
         )
