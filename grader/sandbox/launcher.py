@@ -174,7 +174,8 @@ class Launcher:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         likeliest = self._readable(python_library()), _secrets()
         call = f"serve({theirs.fileno()}, {str(self._folder)!a}, standard_path, {self._warm_modules!r}, *{likeliest!a})"
-        command = python_command(f"from grader.sandbox.forkserver import serve; {call}")
+        quick_start = "import gc; gc.set_threshold(100_000)"  # Its imports make many objects and no garbage.
+        command = python_command(f"{quick_start}; from grader.sandbox.forkserver import serve; {call}")
         with theirs:
             self._server = subprocess.Popen(
                 command,
@@ -187,8 +188,9 @@ class Launcher:
             )
 
     def _start_confined(self, launch: Launch, folder: Path, log: int) -> Process:
-        if self._server is None or self._server.poll() is not None:
-            self._start_server()
+        with self._asking:
+            if self._server is None or self._server.poll() is not None:
+                self._start_server()
         request = vars(launch) | {
             "folder": str(folder),
             "code_folder": str(code_folder_of(folder)) if launch.supervised_memory else "",
