@@ -243,7 +243,7 @@ def test_a_hidden_value_in_a_java_set_up_is_left_out(hidden):
 
 
 @pytest.mark.parametrize(
-    "start", ["SIZE, WANT = 5, 41", "SIZE = 5; WANT = 41", "if True:\n    SIZE = 5\n    WANT = 41"]
+    "start", ["SIZE, WANT = 5, 41", "import os; SIZE = 5; WANT = 41", "if True:\n    SIZE = 5\n    WANT = 41"]
 )
 def test_a_statement_with_a_public_and_a_hidden_value_is_refused(start):
     tests = f"{start}\ndef test_open(): SIZE\ndef test_closed(): WANT\n"

@@ -51,7 +51,7 @@ class PublicSuite:
                 users = [part for part in code if name not in part.names and name in (each for _, each in part.uses)]
                 public, secret = ([part for part in users if part in side] for side in (self._kept, self._secret))
                 where = f"{holder.file.path}, line {holder.lines.start}"
-                if secret and not public and len(names) > 1 and _gives_values(holder):
+                if secret and not public and len(names) > 1 and _gives_a_value(holder, name):
                     raise InputError(
                         f"{where}: Only hidden tests use {name}, but public ones need the statement that holds it, so"
                         " students would see it. Give it a statement of its own."
@@ -123,9 +123,10 @@ class PublicSuite:
                 self.doubtful += [name] if pieces & hidden else []
 
 
-def _gives_values(statement: Part) -> bool:
+def _gives_a_value(statement: Part, name: str) -> bool:
     """A bare declaration does not, and nor does a `try` round the imports of the student's code."""
-    return bool(re.search(r"[=(]", statement.text)) and not re.search(r"\bimport\b", statement.text)
+    is_imported = re.search(rf"\bimport\s+(\([\w\s,]*|[\w ,.]*)\b{name}\b", statement.text)
+    return bool(re.search(r"[=(]", statement.text)) and not is_imported
 
 
 def _keys_of(table: str, users: list[Part]) -> set[str]:
