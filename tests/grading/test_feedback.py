@@ -230,6 +230,18 @@ def test_a_fix_is_small_and_true_and_earns_nothing(labs, language, changes, size
     assert all(fix.line and not fix.diff for fix in for_student(result).fixes)
 
 
+def test_fixes_that_insert_before_a_line_and_change_it_can_be_applied_in_turn(labs):
+    body = """\
+    if x >= max(items):
+        return len(items)
+    else:
+        return [x <= each for each in items].index(True)"""
+    files = edit(PYTHON, PYTHON["lab.py"].split("\n\n\n")[0].partition("\n")[2], body)
+    fixes = with_fixes(files, labs["python"]).fixes
+    assert [(fix.line, bool(fix.old)) for fix in fixes] == [(2, True), (2, False)]
+    assert not lost(grade(mended(files, fixes), labs["python"]))
+
+
 @pytest.mark.parametrize(("language", "broken"), [("python", "result = ((0"), ("java", "result = ")])
 def test_a_method_that_does_not_compile_hides_no_fix_of_another(labs, language, broken):
     result = with_fixes(edit(SOLUTIONS[language], "x <=", "x <", "result = 0", broken), labs[language])

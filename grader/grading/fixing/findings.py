@@ -72,7 +72,9 @@ def as_fixes(
     unfit = [each for each in checks_of if each.edit.applied_to(uploaded[each.edit.path].text) is None]
     left_out = {check.item for each in unfit for check in checks_of[each]}
     fixes = []
-    for candidate, checks in sorted(checks_of.items(), key=lambda pair: pair[0].line):
+    # A line is changed before anything is inserted above it, or whoever applies the fixes would change the wrong one.
+    for candidate in sorted(checks_of, key=lambda each: (each.edit.path, each.edit.line, not each.edit.old)):
+        checks = checks_of[candidate]
         own = {check.item for check in checks} - left_out
         if names := tuple(item.id for item in items if item.id in own):
             fixes.append(_fix(candidate, uploaded[candidate.edit.path], names, all(check.hidden for check in checks)))
