@@ -155,11 +155,13 @@ def show_item_line(out: Screen, item: ItemResult, width: int) -> None:
 
 
 def show_failures(out: Screen, item: ItemResult, failures: Sequence[Failure] = ()) -> None:
+    above = None
     for failure in failures or item.failures:
-        say(out, f"\n{item.id}  {fraction(item)}  {failure.title}", "bold")
+        say(out, f"\n{item.id}  {fraction(item)}  {failure.title}" + " (a hidden check)" * failure.hidden, "bold")
         if item.caused_by:
             say(out, cause_sentence(item), "yellow", 2)
-        _show_failure(out, failure)
+        _show_failure(out, failure, above)
+        above = failure
     _show_details(out, item)
 
 
@@ -178,8 +180,8 @@ def _show_details(out: Screen, item: ItemResult) -> None:
             say(out, finding_sentence(finding), indent=2)
 
 
-def _show_failure(out: Screen, failure: Failure) -> None:
-    for role, text in failure_parts(failure):
+def _show_failure(out: Screen, failure: Failure, above: Failure | None = None) -> None:
+    for role, text in failure_parts(failure, above):
         if role == "diff":
             show_diff(out, text, of_output=True)
         else:

@@ -164,8 +164,11 @@ def transcript_line(line: TranscriptLine) -> str:
     return f"{text}   <-- goes wrong here" if line.wrong else text
 
 
-def failure_parts(failure: Failure) -> list[tuple[str, str]]:
-    """A failure as paragraphs, each with its role: label, code, diff, message, place, question or hint."""
+def failure_parts(failure: Failure, above: Failure | None = None) -> list[tuple[str, str]]:
+    """A failure as paragraphs, each with its role: label, code, diff, message, place, question or hint.
+
+    `above` is the failure that is shown just before it.
+    """
     ran = [("label", failure.chance or "")]
     for file in failure.files:
         ran += [("label", f"With the file {file.name}:"), ("code", file.text)]
@@ -175,7 +178,9 @@ def failure_parts(failure: Failure) -> list[tuple[str, str]]:
     said_in_repro = failure.repro and failure.repro.lower().rstrip(".").endswith(failure.message.lower().rstrip("."))
     wrong = [("message", "" if said_in_repro else failure.message)]
     wrong += [("label", DIFF_LEGEND), ("diff", failure.diff)] if failure.diff else []
-    wrong += _places(failure)
+    places = _places(failure)
+    is_repeated = above and failure.mending and places == _places(above)
+    wrong += [("place", "The same place as above.")] if is_repeated else places
     parts = wrong + ran if failure.is_a_crash else ran + wrong
     parts += [("question", failure.question or ""), ("hint", failure.hint or "")]
     parts += [("hint", f"{each.title}. {each.hint}") for each in failure.mistakes if each.id in FROM_EDITS]
@@ -257,9 +262,9 @@ def fix_sentence(fix: Fix, fixes: Sequence[Fix]) -> str:
     return f"{change} at {fix.location}{together} would make {' and '.join(fix.items)} pass."
 
 
-def describe_failure(failure: Failure) -> str:
+def describe_failure(failure: Failure, above: Failure | None = None) -> str:
     lines = [inert(failure.title)]
-    for role, text in failure_parts(failure):
+    for role, text in failure_parts(failure, above):
         lines += [("    " if role in INDENTED else "  ") + line for line in text.split("\n")]
     return "\n".join(lines)
 
@@ -269,7 +274,8 @@ def describe_item(item: ItemResult) -> str:
     lines = [cause_sentence(item)] if item.caused_by else []
     if item.awaits_a_mark:
         lines.append(BY_HAND)
-    lines += [describe_failure(failure) for failure in item.failures if not (item.override and failure.question)]
+    shown = [failure for failure in item.failures if not (item.override and failure.question)]
+    lines += map(describe_failure, shown, [None, *shown])
     lines += map(inert, (*item.remarks, *filter(None, [" ".join(lint_sentences(item))]), *lint_lines(item)))
     return "\n".join(lines)
 

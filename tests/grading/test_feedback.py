@@ -268,6 +268,16 @@ def test_a_suite_gets_lines_and_fixes():
     assert all(failure.lines for each in result.items for failure in each.failures)
 
 
+def test_one_line_is_pointed_to_once_and_a_hidden_failure_is_marked(tmp_path):
+    assignment = ROOT / "docs/examples/suite"
+    files = edit(files_in("docs/examples/suite", "python"), ".lower()", ".upper()")
+    write(tmp_path, files)
+    screen = run("grade", tmp_path, "--assignment", assignment).stdout
+    assert screen.count("Look first at") == 1 and screen.count("The same place as above.") == 2
+    assert screen.count("(a hidden check)") == 1 and "test_leaves_out_marks (a hidden check)" in screen
+    assert describe_item(item(grade(files, assignment, fixes=None), "slug")).count("Look first at") == 1
+
+
 def test_a_class_is_grouped_by_behaviour_and_the_ids_survive_a_regrade(labs, tmp_path):
     none_for_empty = edit(PYTHON, "    return len(items)", "    if items:\n        return len(items)")["lab.py"]
     uploads = {
