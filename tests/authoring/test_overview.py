@@ -43,3 +43,10 @@ def test_the_author_sees_the_edges_and_can_change_them_with_one_line(tmp_path):
         words in text for words in ("Staff only", "--graded tidy", "&lt;i&gt;", "throws IndexError", "characters")
     )
     assert "<i>" not in text
+
+
+def test_the_ordinary_case_has_numbers_that_can_be_checked_at_a_glance(tmp_path):
+    solution = "def weeks(seconds: int, spare: int) -> int:\n    return seconds // 604800 + spare // 86400\n"
+    _, said = derived(tmp_path, {"lab.py": solution}, "")
+    seconds, spare = ast.literal_eval(re.search(r"weeks(\(.*\)) gives", said)[1])
+    assert max(abs(seconds), abs(spare)) < 10_000

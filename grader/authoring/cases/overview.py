@@ -1,5 +1,6 @@
 """Gather what the author is shown of each item: an ordinary case, the edges, and if they ask, all the cases."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ MOST_CALLS = 4
 """In a sequence that is shown as an ordinary case."""
 ORDINARY_PLACE = 0.6
 """Among a check's cases, which come smallest first."""
+LONG_NUMBER = re.compile(r"\d{5}")
+"""Nobody checks an answer to that at a glance."""
 MOST_SHOWN = 300
 """Of one check's cases."""
 
@@ -97,4 +100,5 @@ def _ordinary(check: Check, cases: Sequence[Case]) -> Case:
         return len(answers) <= MOST_CALLS and not any("raised" in answer for answer in answers)
 
     plain = [inputs_of(case) for case in cases if is_plain(case)] or list(map(inputs_of, cases))
-    return next((each for each in examples_of(check) if each in plain), plain[int(ORDINARY_PLACE * len(plain))])
+    modest = [each for each in plain if not LONG_NUMBER.search(compact(each))] or plain
+    return next((each for each in examples_of(check) if each in plain), modest[int(ORDINARY_PLACE * len(modest))])
