@@ -126,3 +126,52 @@ def test_a_repro_leaves_out_the_iterators_that_were_right(tmp_path):
     wrong = right.replace("append(item)", "insert(2, item)")
     repro = grade({"bag.py": wrong}, folder).to_mend()[0].failures[0].repro
     assert repro.count("bag.add(") >= 4 and "next(" not in repro, repro
+
+
+ROLL = """
+class Roll:
+    def __init__(self):
+        self._numbers = []
+    def add(self, number: int) -> bool:
+        self._numbers.append(number)
+        return True
+    def drop(self, number: int) -> bool:
+        if number not in self._numbers:
+            return False
+        self._numbers.remove(number)
+        return number not in self._numbers
+    def clear(self) -> None:
+        self._numbers.clear()
+    def has(self, number: int) -> bool:
+        return number in self._numbers
+    def place(self, number: int) -> int:
+        return self._numbers.index(number) if number in self._numbers else -1
+    def serve(self) -> int:
+        return self._numbers.pop(0)
+"""
+
+
+@pytest.fixture(scope="module")
+def roll(tmp_path_factory):
+    return derive(tmp_path_factory.mktemp("roll"), {"lab.py": ROLL})
+
+
+@pytest.mark.parametrize(
+    "old, new, loses",
+    [
+        ("        return True\n", "", "add"),
+        ("append(number)", "insert(0, number)", "add"),
+        (".remove(number)", ".pop(number)", "drop"),
+    ],
+)
+def test_a_class_without_queries_loses_one_item_in_public_and_hidden_checks(old, new, loses, roll):
+    assert lost(grade(edit({"lab.py": ROLL}, old, new), roll)) == {loses}
+
+
+def test_a_member_that_answers_yes_or_no_can_show_that_it_works(tmp_path):
+    right = "class Seats:\n    def __init__(self):\n        self._taken = set()\n"
+    right += "    def book(self, seat: int) -> None:\n        self._taken.add(seat)\n"
+    right += "    def cancel(self, seat: int) -> None:\n        self._taken.discard(seat)\n"
+    right += "    def is_free(self, seat: int) -> bool:\n        return seat not in self._taken\n"
+    folder = derive(tmp_path, {"lab.py": right})
+    assert lost(grade(edit({"lab.py": right}, "self._taken.discard(seat)", "return"), folder)) == {"cancel"}

@@ -14,7 +14,7 @@ from grader.checks.proxies.comparison import Comparison
 from grader.checks.verdicts import Failed, Skipped
 from grader.model.interface import Member
 from grader.model.types import OBJECT
-from grader.model.values import SIMPLE, EnumConstant, Ref, bare, objects_in, parts
+from grader.model.values import SIMPLE, EnumConstant, Ref, Thrown, bare, objects_in, parts
 
 
 class SpoiltByAsking(BaseException):
@@ -46,6 +46,8 @@ class Referee:
         self._filling: set[str] = set()
         """The family names of the members that were called on arguments before those were passed."""
         self._excused: Failed | None = None
+        self._passed_over: Failed | None = None
+        """Another member's wrong answer in a step. It may have left the object wrong too."""
         self._has_seen_it_work = False
 
     def uncompared(self, member: Member) -> None:
@@ -63,7 +65,11 @@ class Referee:
             result = take()
         except Failed as failure:
             self._note(member.key, self._sheet.answers[position], failure, target, before)
-            self._stop_at(member.key, failure)
+            if not (target and member.kind == "method" and self._can_pass_over(member.key, failure)):
+                self._stop_at(member.key, failure)
+            self._excused = self._passed_over = self._passed_over or failure
+            self._add_step(member)
+            return None
         answer = self._sheet.answers[position]
         self._note(member.key, answer, None, target, before)
         says_something = answer.raised or answer.printed or (answer.gave is not None and member.kind != "constructor")
@@ -123,8 +129,13 @@ class Referee:
         self._keys[self._steps[-1]] = member.key
         self._moment += 1
 
+    def _can_pass_over(self, key: str, failure: Failed) -> bool:
+        """If `add` always returns the wrong thing, only what comes after it can show whether other members work."""
+        has_thrown = isinstance(failure.actual, Thrown) or isinstance(failure.expected, Thrown)
+        return not has_thrown and failure.mistake in ("", "wrong-return-type") and self._is_excused(key, failure)
+
     def _stop_at(self, key: str, failure: Failed) -> Any:
-        """After a step has gone wrong, nothing is known of the object."""
+        """Nothing is known of the object after this failure."""
         if self._is_excused(key, failure):
             raise Skipped(failure) from None
         if self._inquiry:
@@ -140,6 +151,8 @@ class Referee:
         asked = [each for each in culprits if each.is_query and each.member in self._keys.keys() - self._unasked]
         culprit = next(iter([*asked, *(each for each in culprits if each.explains(name, self._steps))]), None)
         failure.cause = self._keys[culprit.member if culprit else name]
+        if culprit is None and self._passed_over:
+            raise Skipped(self._passed_over)
         if culprit is None or culprit.member == self._subject:
             return False
         if asked:

@@ -20,7 +20,7 @@ from grader.checks.observations import Culprit, Inquiry, Observation
 from grader.checks.proxies.student import Student
 from grader.checks.session.session import Session
 from grader.checks.verdicts import Failed, Skipped, Undecided
-from grader.grading.judge.live import run_case, sheet_of
+from grader.grading.judge.live import BLAME_PROBES, run_case, sheet_of
 from grader.grading.judge.plan import Plan
 from grader.grading.judge.suspects import Evidence
 
@@ -43,14 +43,19 @@ class _Played:
 
 
 def find_culprits(session: Session, plan: Plan, hidden: bool) -> list[list[object]]:
-    """Each `Culprit` as plain data. Public checks go by public cases alone, as they must in a handout."""
+    """Each `Culprit` as plain data.
+
+    Public checks go by public cases alone, as they must in a handout. Hidden checks start from what those showed, so
+    that the two do not charge one mistake to different members.
+    """
+    known = msgspec.convert(session.probed(BLAME_PROBES[False]), list[Culprit]) if hidden else []
     cases = [
         _Played(check, case, session.interface.family_name(check.about.key), [])
         for check in plan.checks_file.checks.values()
         if check.about and check.about.is_sequence and check.hidden == hidden
         for case in plan.cases[check.name]
     ]
-    search = _Search(partial(_observed, session, Student(session)), partial(_reached_from, session))
+    search = _Search(partial(_observed, session, Student(session)), partial(_reached_from, session), known)
     return [list(msgspec.structs.astuple(culprit)) for culprit in search.culprits_in(cases)]
 
 
@@ -78,10 +83,15 @@ class _Search:
     """Finds one culprit after another. `observed` runs a case on the student's code."""
 
     def __init__(
-        self, observed: Callable[[_Played, Inquiry], list[Observation]], reached_from: Callable[[str], set[str]]
+        self,
+        observed: Callable[[_Played, Inquiry], list[Observation]],
+        reached_from: Callable[[str], set[str]],
+        known: Sequence[Culprit],
     ) -> None:
         self._observed, self._reached_from = observed, reached_from
-        self._found: list[Culprit] = []
+        self._known, self._found = known, list(known)
+        self._changing: set[str] = set()
+        """The members that were seen to change an object, whether or not their answers are explained."""
         self._looked: dict[tuple[str, int], list[_Played]] = {}
         """By the member that answers wrongly, and the number of culprits that were known."""
 
@@ -99,11 +109,16 @@ class _Search:
                 continue
             self._found.append(culprit)
             left = self._played(left) if culprit.is_query else [self._unexplained(each) for each in left]
-        return [each for each in self._found if each.changes_state or self._is_needed(each, everything)]
+        new = self._found[len(self._known) :]
+        return [*self._known, *(each for each in new if each.changes_state or self._is_needed(each, everything))]
 
     def _played(self, cases: Sequence[_Played], also_unasked: str = "", looks_inside: bool = False) -> list[_Played]:
         unasked = frozenset([also_unasked, *(each.member for each in self._found if each.is_query)])
-        again = (replace(each, observations=self._observed(each, Inquiry(unasked, looks_inside))) for each in cases)
+        again = [replace(each, observations=self._observed(each, Inquiry(unasked, looks_inside))) for each in cases]
+        steps = (each for played in again for each in played.observations if not each.is_query)
+        self._changing.update(
+            each.member for each in steps if each.changes_things or (each.inside and each.inside.changed)
+        )
         return list(map(self._unexplained, again))
 
     def _unexplained(self, played: _Played) -> _Played:
@@ -120,15 +135,18 @@ class _Search:
         looked = self._looked.get(key, [])
         if query := self._query_that_spoils(looked, {played.subject for _, played in faults}):
             return Culprit(query, changes_state=True, is_query=True)
+        charged = {each.member for each in self._found}
         evidence = Evidence(
             [each.observations for each in left],
             [each.observations for each in looked],
             self._reached_from,
-            {each.member for each in self._found},
+            charged,
+            self._changing,
         )
         # Only a member whose own check will fail can take the blame. Otherwise nothing would be charged.
         for suspect in evidence.suspects(fault, likeliest):
-            if any(played.subject == suspect.member and suspect.explains(f.member, f.steps) for f, played in faults):
+            own = (each for each, played in faults if played.subject == suspect.member)
+            if suspect.member in charged or any(suspect.explains(each.member, each.steps) for each in own):
                 return suspect
         return None
 

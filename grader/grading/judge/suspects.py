@@ -4,7 +4,7 @@ The member is at fault unless something shows that the object was wrong already.
 
 1. The member only hands out what the object holds, and the right answer was not in there.
 2. (The other way.) Members that answer rightly show that the object did hold all that was needed.
-3. Another member goes wrong in the same states, and neither calls a member that goes wrong.
+3. Another member goes wrong in the same states or after the same call, and neither calls a member that goes wrong.
 4. The member works well enough wherever one particular call has not been made.
 
 A wrong object is the fault of the call that must be there for the wrong answers to show.
@@ -18,7 +18,7 @@ from grader.checks.observations import Culprit, Observation
 from grader.model.contracts import TEXTS
 
 ENOUGH_VARIETY = 3
-"""A member that has given so many different right answers is taken to work."""
+"""A member that has given so many different right answers, or both of its two, is taken to work."""
 Answers = Sequence[Observation]
 """Those of one sequence, in order."""
 
@@ -32,9 +32,10 @@ class Evidence:
         looked: Sequence[Answers],
         reached_from: Callable[[str], set[str]],
         at_fault: Collection[str],
+        changing: set[str],
     ) -> None:
-        """`looked` are the shortest that go wrong, with what was inside the object."""
-        self._sequences, self._looked = sequences, looked
+        """`looked` are the shortest that go wrong, with what was inside the object. `changing` members change it."""
+        self._sequences, self._looked, self._changing = sequences, looked, changing
         self._reached_from = reached_from
         self._ever_wrong = {*at_fault, *(each.member for answers in sequences for each in answers if not each.right)}
 
@@ -53,7 +54,7 @@ class Evidence:
             return True
         if self._others_show_the_answer(fault.member):
             return False
-        return self._has_a_second_witness(fault.member) or self._works_without(fault, call)
+        return self._has_a_second_witness(fault.member, call) or self._works_without(fault, call)
 
     @cached_property
     def _moments(self) -> list[dict[str, Observation]]:
@@ -103,32 +104,44 @@ class Evidence:
                 return True
         return False
 
-    def _has_a_second_witness(self, member: str) -> bool:
-        """One of the two is wrong wherever the other is. A text that is so says little: its wording may be wrong."""
-        outcomes: dict[str, set[tuple[bool, bool]]] = {}
-        for moment in (moment for moment in self._moments if member in moment):
-            for other in (each for each in moment.values() if each.member != member and not each.certain):
-                outcomes.setdefault(other.member, set()).add((moment[member].right, other.right))
-        for name, seen in outcomes.items():
-            wrong_alone = [each for each, pair in ((member, (False, True)), (name, (True, False))) if pair in seen]
-            if (False, False) in seen and len(wrong_alone) < 2 and not any(w.endswith(TEXTS) for w in wrong_alone):
-                called = self._reached_from(member) | self._reached_from(name)
-                if called.isdisjoint(self._ever_wrong):
-                    return True
+    def _has_a_second_witness(self, member: str, call: str) -> bool:
+        for other in self._ever_wrong - {member}:
+            called = self._reached_from(member) | self._reached_from(other)
+            if called.isdisjoint(self._ever_wrong) and self._go_wrong_together(member, other, call):
+                return True
         return False
+
+    def _go_wrong_together(self, member: str, other: str, call: str) -> bool:
+        """One of the two is wrong wherever the other is. A text that is so says little: its wording may be wrong.
+
+        Two that take arguments are never asked in one state. Then it is enough if the other never goes wrong without
+        that call, and does go wrong where nothing else has changed the object.
+        """
+        both = [moment for moment in self._moments if member in moment and other in moment]
+        if not both:
+            wrong = self._first_wrong(other)
+            return (
+                all(call in each.steps and not each.certain for each in wrong)
+                and any(self._changing.isdisjoint({*each.steps[1:]} - {call}) for each in wrong)
+                and not self._others_show_the_answer(other)
+            )
+        seen = {(moment[member].right, moment[other].right) for moment in both if not moment[other].certain}
+        wrong_alone = [name for name, pair in ((member, (False, True)), (other, (True, False))) if pair in seen]
+        return (False, False) in seen and len(wrong_alone) < 2 and not any(w.endswith(TEXTS) for w in wrong_alone)
 
     def _works_without(self, fault: Observation, call: str) -> bool:
         """A query is asked after every call, so it must also go wrong straight after this one."""
         wrong = self._first_wrong(fault.member)
-        return self._variety_without(fault.member, call) >= ENOUGH_VARIETY and all(
+        possible = {each.expected for answers in self._sequences for each in answers if each.member == fault.member}
+        enough = 2 if len(possible) == 2 else ENOUGH_VARIETY
+        return self._variety_without(fault.member, call) >= enough and all(
             each.steps[-1] == call if each.is_query else call in each.steps for each in wrong
         )
 
     def _calls_behind(self, fault: Observation) -> list[str]:
         """The earlier calls that change things. First is the one that wrong answers need most, and right ones least."""
-        everything = (each for answers in (*self._sequences, *self._looked) for each in answers if not each.is_query)
-        changing = {each.member for each in everything if each.changes_things or (each.inside and each.inside.changed)}
-        calls = [name for name in dict.fromkeys(reversed(fault.steps)) if name in changing and name != fault.steps[0]]
+        earlier = dict.fromkeys(reversed(fault.steps))
+        calls = [name for name in earlier if name in self._changing and name != fault.steps[0]]
         wrong = Counter(name for each in self._first_wrong(fault.member) for name in set(each.steps))
         variety = {name: self._variety_without(fault.member, name) for name in calls}
         destroyer = self._destroyer(fault.member)
