@@ -1,6 +1,8 @@
 """Run the same tasks on a Dask cluster. The assignment travels with the work, so no file system is shared."""
 
+import ast
 import os
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterable
@@ -20,6 +22,16 @@ from grader.model.storage import engine_digest
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 120
 _graders: dict[tuple[str, int], tuple[Grader, "tempfile.TemporaryDirectory[str]"]] = {}
+
+if sys.version_info < (3, 11, 8):
+    # A worker grades in several threads, and these versions can raise SystemError when two parse at once: gh-106905.
+    _parse, _parsing = ast.parse, threading.RLock()
+
+    def _parse_in_turn(*arguments: Any, **options: Any) -> Any:
+        with _parsing:
+            return _parse(*arguments, **options)
+
+    ast.parse = _parse_in_turn
 
 
 def on_cluster(

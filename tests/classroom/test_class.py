@@ -173,6 +173,24 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_
     assert not differences(tmp_path / "out", unbroken / "out")
 
 
+PARSING_AT_ONCE = """
+import ast, gc, time
+from concurrent.futures import ThreadPoolExecutor
+import grader.classroom.cluster
+
+def parse(depth):
+    return parse(depth - 1) if depth else ast.parse("x = [1, 2]\\n" * 300)
+
+gc.callbacks.append(lambda *_: time.sleep(0.001))  # Dask has one too, in which another thread can take over.
+list(ThreadPoolExecutor(2).map(parse, range(20)))
+"""
+
+
+def test_the_threads_of_a_clusters_worker_can_parse_at_once():
+    done = subprocess.run([sys.executable, "-c", PARSING_AT_ONCE], capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0, done.stderr
+
+
 def test_a_cluster_gets_the_data_in_an_assignments_subfolder(tmp_path):
     from distributed import LocalCluster
 
