@@ -107,27 +107,22 @@ class Evidence:
     def _has_a_second_witness(self, member: str, call: str) -> bool:
         for other in self._ever_wrong - {member}:
             called = self._reached_from(member) | self._reached_from(other)
-            if called.isdisjoint(self._ever_wrong) and self._go_wrong_together(member, other, call):
+            if not called.isdisjoint(self._ever_wrong):
+                continue
+            # Two members that take arguments are never asked in one state.
+            shared = [moment for moment in self._moments if member in moment and other in moment]
+            if _go_wrong_together(member, other, shared) if shared else self._goes_wrong_after(other, call):
                 return True
         return False
 
-    def _go_wrong_together(self, member: str, other: str, call: str) -> bool:
-        """One of the two is wrong wherever the other is. A text that is so says little: its wording may be wrong.
-
-        Two that take arguments are never asked in one state. Then it is enough if the other never goes wrong without
-        that call, and does go wrong where nothing else has changed the object.
-        """
-        both = [moment for moment in self._moments if member in moment and other in moment]
-        if not both:
-            wrong = self._first_wrong(other)
-            return (
-                all(call in each.steps and not each.certain for each in wrong)
-                and any(self._changing.isdisjoint({*each.steps[1:]} - {call}) for each in wrong)
-                and not self._others_show_the_answer(other)
-            )
-        seen = {(moment[member].right, moment[other].right) for moment in both if not moment[other].certain}
-        wrong_alone = [name for name, pair in ((member, (False, True)), (other, (True, False))) if pair in seen]
-        return (False, False) in seen and len(wrong_alone) < 2 and not any(w.endswith(TEXTS) for w in wrong_alone)
+    def _goes_wrong_after(self, member: str, call: str) -> bool:
+        """Never without that call, and at least once where nothing else has changed the object."""
+        wrong = self._first_wrong(member)
+        return (
+            all(call in each.steps and not each.certain for each in wrong)
+            and any(self._changing.isdisjoint({*each.steps[1:]} - {call}) for each in wrong)
+            and not self._others_show_the_answer(member)
+        )
 
     def _works_without(self, fault: Observation, call: str) -> bool:
         """A query is asked after every call, so it must also go wrong straight after this one."""
@@ -156,3 +151,10 @@ class Evidence:
             lost = fault.inside.wanted.intersection(step.inside.before).difference(step.inside.after)
             return step.member if lost else None
         return None
+
+
+def _go_wrong_together(member: str, other: str, moments: Sequence[dict[str, Observation]]) -> bool:
+    """One of the two is wrong wherever the other is. A text that is so says little: its wording may be wrong."""
+    seen = {(moment[member].right, moment[other].right) for moment in moments if not moment[other].certain}
+    wrong_alone = [name for name, pair in ((member, (False, True)), (other, (True, False))) if pair in seen]
+    return (False, False) in seen and len(wrong_alone) < 2 and not any(w.endswith(TEXTS) for w in wrong_alone)
