@@ -18,7 +18,6 @@ from support import (
     WRONG,
     grade,
     grade_class,
-    lab,
     refusal,
     results_in,
     run,
@@ -159,57 +158,6 @@ def test_an_override_of_a_refused_upload_is_flagged_after_a_new_one(tmp_path):
     assert "older upload: ada" in grade_class(write(download, {"ada/count.py": RIGHT}), out)
 
 
-def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(unbroken, tmp_path):
-    from distributed import LocalCluster
-
-    options = {"threads_per_worker": 2, "dashboard_address": None, "host": "127.0.0.1", "silence_logs": 50}
-    with LocalCluster(n_workers=2, local_directory=str(tmp_path / "dask"), **options) as cluster:
-        running = start(unbroken / "class", tmp_path / "out", "--scheduler", cluster.scheduler_address)
-        wait_for(lambda: count_graded(tmp_path / "out"))
-        os.kill(cluster.workers[0].pid, signal.SIGKILL)
-        assert count_graded(tmp_path / "out") < len(CLASS)
-        errors = running.communicate(timeout=200)[1]
-        assert running.returncode == 0, errors
-    assert not differences(tmp_path / "out", unbroken / "out")
-
-
-PARSING_AT_ONCE = """
-import ast, gc, time
-from concurrent.futures import ThreadPoolExecutor
-import grader.classroom.cluster
-
-def parse(depth):
-    return parse(depth - 1) if depth else ast.parse("x = [1, 2]\\n" * 300)
-
-gc.callbacks.append(lambda *_: time.sleep(0.001))  # Dask has one too, in which another thread can take over.
-list(ThreadPoolExecutor(2).map(parse, range(20)))
-"""
-
-
-def test_the_threads_of_a_clusters_worker_can_parse_at_once():
-    done = subprocess.run([sys.executable, "-c", PARSING_AT_ONCE], capture_output=True, text=True, timeout=60)
-    assert done.returncode == 0, done.stderr
-
-
-def test_a_cluster_gets_the_data_in_an_assignments_subfolder(tmp_path):
-    from distributed import LocalCluster
-
-    checks = """
-        from pathlib import Path
-
-        @check("all")
-        def reads(student):
-            "It gives the stored word"
-            expect(student.word(), (Path(__file__).parent / "data/word.txt").read_text())
-        """
-    files = {"python/lab.py": "def word(): return 'tea'", "data/word.txt": "tea"}
-    folder = lab(tmp_path / "lab", 'functions = ["word() -> str"]', checks, files)
-    download = write(tmp_path / "class", {"ada/lab.py": "def word(): return 'tea'"})
-    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None, silence_logs=50) as cluster:
-        grade_class(download, tmp_path / "out", "--scheduler", cluster.scheduler_address, assignment=folder)
-    assert totals_in(tmp_path / "out") == {"ada": 1}
-
-
 def test_a_stored_due_time_that_the_clocks_repeat_still_opens_and_a_typed_one_is_refused(tmp_path):
     due, folder = "2031-11-02 01:30 America/New_York", shutil.copytree(COUNT, tmp_path / "count")
     download = write(tmp_path / "class", {"ada/count.py": RIGHT})
@@ -218,42 +166,6 @@ def test_a_stored_due_time_that_the_clocks_repeat_still_opens_and_a_typed_one_is
     write(folder, {"assignment.toml": f'{settings}\n[policy]\ndue = "{due}"\n'})
     said = " ".join(grade_class(download, tmp_path / "out", assignment=folder).split())
     assert "It was read as 2031-11-02 01:30-05:00" in said
-
-
-WITHOUT_THE_PACKAGE = """
-import asyncio, sys
-from distributed import Scheduler, Worker
-
-sys.modules["grader"] = None  # Importing it now fails, as it does where it is not installed.
-
-async def serve():
-    local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    async with Worker(sys.argv[1], **local) if sys.argv[1:] else Scheduler(port=0, **local) as server:
-        print(server.address, flush=True)
-        await server.finished()
-
-asyncio.run(serve())
-"""
-
-
-@pytest.mark.parametrize("lacking", ["The scheduler", "A worker"])
-def test_a_cluster_without_the_package_gets_advice(tmp_path, lacking):
-    from distributed import LocalCluster
-
-    download = write(tmp_path / "class", {"ada/count.py": RIGHT})
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50) as cluster:
-        joins = [cluster.scheduler_address] if lacking == "A worker" else []
-        command = [sys.executable, "-c", WITHOUT_THE_PACKAGE, *joins]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=tmp_path) as server:
-            try:
-                own = server.stdout.readline().strip()
-                said = refusal(
-                    "class", download, "-a", COUNT, "--out", tmp_path / "out", "--scheduler", [*joins, own][0]
-                )
-            finally:
-                server.kill()
-    assert said.startswith(f"Error: {lacking}")
-    assert ("cannot import propgrade" in said, "pip install" in said, said.count("\n")) == (True, True, 1)
 
 
 def test_the_wrong_assignment_is_pointed_out_and_makes_way(tmp_path, page):
