@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from grader.assignment.cases import SavedAnswer
 from grader.checks.observations import Inquiry
-from grader.model.authoring import RequiredAssert
 from grader.model.calls import Call
 from grader.model.result import Location
+
+if TYPE_CHECKING:  # Only authors need that module, and a self-check must start quickly.
+    from grader.model.authoring import RequiredAssert
 
 
 class Loosely(Enum):
@@ -46,7 +48,7 @@ class Behaviour(Struct):
     printers: set[str] = set()
     givers: set[str] = set()
     """Those that return something."""
-    required_asserts: set[RequiredAssert] = set()
+    required_asserts: "set[RequiredAssert]" = set()
     saves_calls_of_runs: bool = False
 
     def raises_itself(self, name: str, place: Location) -> bool:

@@ -4,7 +4,7 @@ They keep what a list or a dict would lose, the index and the dtypes, so that a 
 be compared fairly. A check still gets each result `plain`. A dtype is empty where the package would infer it.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,8 +12,8 @@ from typing import Any
 from grader.model.values import mapped
 
 
-class Tabular(ABC):
-    """An array, a series or a data frame."""
+class Tabular:
+    """An array, a series or a data frame. It is no `ABC`, which would slow down the test of every result's type."""
 
     @abstractmethod
     def plain(self) -> Any:

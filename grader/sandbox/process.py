@@ -160,11 +160,12 @@ class Process:
             self.folder.with_suffix(".log").unlink()
 
     def _write(self, data: bytes) -> None:
-        rest = memoryview(data)
-        while rest := rest[self._requests.write(rest) or 0 :]:
+        sent = self._requests.write(data) or 0
+        while sent < len(data):
             # Many short waits, because a suspended grader would use up a long one at a stroke.
             if not any(_poll_for(self._requests, select.POLLOUT).poll(1000) for _ in range(60)):
                 raise Stopped("waits-forever")
+            sent += self._requests.write(memoryview(data)[sent:]) or 0
 
     def _read(self) -> bytes | None:
         """What has arrived: None for nothing yet, and no bytes at the end."""

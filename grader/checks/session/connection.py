@@ -216,15 +216,14 @@ class Connection:
 
     def run_live(self, steps: messages.TakeSteps, on_call_back: OnCallBack) -> bytes:
         """The replies to one call. If it has looped before, after just the same requests, it is not made again."""
-        request = encode(steps)
-        key = self.worker.history, request, self.allowance.ticks
-        if key in self._loops:
-            return self._loops[key]
-        requests = self.worker.requests
+        request, history, requests = encode(steps), self.worker.history, self.worker.requests
+        if self._loops and (known := self._loops.get((history, request, self.allowance.ticks))):
+            return known
         replies = self._replies_to(request, steps.large, on_call_back)
         has_called_back = self.worker.requests > requests + 1
-        if ENDLESS_LOOP in replies and not (has_called_back or self._following):
-            self._loops[key] = replies
+        # `in` is slow for bytes, and this is asked of every call.
+        if replies.find(ENDLESS_LOOP) >= 0 and not (has_called_back or self._following):
+            self._loops[history, request, self.allowance.ticks] = replies
         return replies
 
     def _replies_to(self, request: bytes | None, is_large: bool, on_call_back: OnCallBack) -> bytes:

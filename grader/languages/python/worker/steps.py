@@ -1,12 +1,13 @@
 """Carry out the judge's steps: construct, call, and read or write fields.
 
-A batch repeats few distinct steps many times, so each is first turned into a function that does only what remains.
+A check repeats few distinct steps many times, so each is first turned into a function that does only what remains.
 """
 
 import inspect
 import os
 import threading
 from collections.abc import Callable
+from functools import lru_cache
 from operator import methodcaller
 from typing import Any
 
@@ -28,6 +29,8 @@ from grader.sandbox.protocol.messages import Form, Reply, Returned, Target
 Action = Callable[[], Reply]
 _STEP: "msgspec.json.Decoder[Any]" = msgspec.json.Decoder(messages.Step)
 _NOTHING, _MISSING = Returned(), messages.Missing()
+RECENT_STEPS, SHORT_STEP_BYTES = 256, 200
+"""So many functions are kept from one request to the next. Those of long steps would take up the student's memory."""
 
 
 class Steps:
@@ -48,10 +51,14 @@ class Steps:
         self._class_states = {owner: class_state(owner) for owner in owners if isinstance(owner, type)}
         self._operations = Operations()
         self._builds_ahead = self._has_packed = False
+        self._recent_action = lru_cache(RECENT_STEPS)(self._action)
 
     def run(self, request: messages.TakeSteps) -> None:
         self._builds_ahead = request.large
-        actions = [self._action(_STEP.decode(step)) for step in request.steps]
+        actions = [
+            self._action(step) if request.large or len(step) > SHORT_STEP_BYTES else self._recent_action(bytes(step))
+            for step in request.steps
+        ]
         self._builds_ahead = False
         if request.large:
             self._send(messages.Unpacked())
@@ -73,7 +80,8 @@ class Steps:
         self._has_packed = False
         self._send(messages.Replies(msgspec.Raw(msgspec.json.encode(replies))))
 
-    def _action(self, step: messages.Step) -> Action:
+    def _action(self, encoded: bytes | msgspec.Raw) -> Action:
+        step = _STEP.decode(encoded)
         try:
             return self._resolve(step)
         except NotThere as absent:
