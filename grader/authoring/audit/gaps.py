@@ -8,7 +8,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -41,6 +41,18 @@ TIMES_THE_CASES = 5
 MORE_DRAWN, CASES_CHANGED, MOST_CONFIRMED = 200, 6, 20
 
 
+@dataclasses.dataclass
+class _Written:
+    """A check that states its own answers."""
+
+    check: Check
+
+    @cached_property
+    def drawn(self) -> list[Case]:
+        """More from its strategies, which serve for every survivor."""
+        return draw(self.check, SEED, MORE_DRAWN)
+
+
 def sort_out(setup: Setup, language: str, survivors: Sequence[Planted]) -> Iterator[tuple[Mutant, bool]]:
     """Each with an example where one was found, and whether it is harmless."""
     yield from ((each.mutant, True) for each in survivors if each.mutant.reason)
@@ -50,8 +62,9 @@ def sort_out(setup: Setup, language: str, survivors: Sequence[Planted]) -> Itera
     with closing(dataclasses.replace(setup, assignment=assignment).grader()) as grader:
         own = [*searchable_checks(grader), *_programs_without_input(grader)]
         made_up = {check.name: check for check in _made_up_checks(grader, own)}
-        written = [check for check in grader.plan.checks_file.checks.values() if check.strategies and check not in own]
-        grader.plan.checks_file.checks.update(made_up)
+        checks = grader.plan.checks_file.checks
+        written = [_Written(check) for check in checks.values() if check.strategies and check not in own]
+        checks.update(made_up)
         with challenging(grader, SEED, [*own, *made_up.values()]) as challenger:
             for check in challenger.checks:
                 challenger.gatherer.gather(check, FIRST_LOOK)
@@ -67,7 +80,7 @@ def sort_out(setup: Setup, language: str, survivors: Sequence[Planted]) -> Itera
 
 
 def _verdict(
-    inquiry: Inquiry, made_up: Collection[str], written: Sequence[Check], challenger: Challenger, bench: MutantBench
+    inquiry: Inquiry, made_up: Collection[str], written: Sequence[_Written], challenger: Challenger, bench: MutantBench
 ) -> tuple[Mutant, bool]:
     # Where no check compares, nothing says that the author shares what the search assumes.
     is_made_up = inquiry.check is not None and inquiry.check.name in made_up
@@ -133,14 +146,15 @@ def _with_a_check(inquiry: Inquiry) -> Mutant:
 
 
 def _for_a_written_check(
-    inquiry: Inquiry, checks: Sequence[Check], challenger: Challenger, bench: MutantBench
+    inquiry: Inquiry, written: Sequence[_Written], challenger: Challenger, bench: MutantBench
 ) -> Mutant | None:
     """With an input on which the solution passes one of these checks, and the mutant does not."""
     planted, runner = inquiry.planted, challenger.solution.runner
     decoded = challenger.gatherer.decoded
     numbers = constants_of(planted.files, runner.connection.language, {planted.mutant.method}).numbers
-    for check in (check for check in checks if check.name in planted.mutant.checks or not planted.mutant.checks):
-        cases = _more_cases(check, runner.plan.cases[check.name], decoded, numbers)
+    for each in (each for each in written if each.check.name in planted.mutant.checks or not planted.mutant.checks):
+        check = each.check
+        cases = _more_cases(each.drawn, runner.plan.cases[check.name], decoded, numbers)
         for _ in range(MOST_CONFIRMED):
             with suppress(DoesNotRun), bench.running(planted) as mutant:
                 cases = cases[_first_failure(mutant, check, cases) :]
@@ -152,10 +166,10 @@ def _for_a_written_check(
 
 
 def _more_cases(
-    check: Check, saved: Sequence[Case], decoded: Callable[[Case], Inputs], constants: Sequence[float]
+    drawn: Sequence[Case], saved: Sequence[Case], decoded: Callable[[Case], Inputs], constants: Sequence[float]
 ) -> list[Case]:
-    """More from its strategies, and its smallest cases with other numbers, which those may never give."""
-    layout, cases = ArgumentLayout("", ()), draw(check, SEED, MORE_DRAWN)
+    """Those that were drawn, and the smallest saved ones with other numbers, which strategies may never give."""
+    layout, cases = ArgumentLayout("", ()), list(drawn)
     others = dict.fromkeys(each + step for each in (0, *constants[:8]) for step in (0, 1, -1, 0.5, -0.5))
     for case in islice(sorted(map(inputs_of, saved), key=size_of), CASES_CHANGED):
         inputs = decoded(case)
