@@ -23,6 +23,8 @@ _PURE_MODULES = {
 }
 _IMPURE_NAMES = {"__import__", "eval", "exec", "cwd", "home", "expanduser", "exists", "is_file", "is_dir", "stat"}
 """Of the builtins and of `pathlib`."""
+_READ_FOR_THEMSELVES = ("hypothesis.", "distributed.")
+"""Hypothesis reads its caches while a strategy draws. Dask reads /proc whenever garbage happens to be collected."""
 _GRADER = f"{PACKAGE}{os.sep}"
 _INSTALLED = (_GRADER, *(prefix + os.sep for prefix in {sys.prefix, sys.base_prefix}))
 _reads: dict[str, set[str]] = {}
@@ -74,13 +76,13 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _folder_of_the_caller(frame: FrameType | None) -> str | None:
-    """Libraries in between are passed over. What the grader opens on a check's behalf is not the check's reading."""
+    """Most libraries in between are passed over. What the grader opens for a check is not the check's reading."""
     while frame:
         file = frame.f_code.co_filename
         # The built-in assignments lie inside the installed package, so the folders are tried first.
         if folder := next((folder for folder in list(_reads) if file.startswith(folder)), None):
             return folder
-        if file.startswith(_GRADER):
+        if file.startswith(_GRADER) or str(frame.f_globals.get("__name__")).startswith(_READ_FOR_THEMSELVES):
             return None
         frame = frame.f_back
     return None

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import COUNT, RIGHT, grade_class, lab, refusal, totals_in, wait_for, write
+from support import COUNT, RIGHT, grade_class, lab, refusal, run, totals_in, wait_for, write
 from test_class import CLASS, count_graded, differences, start
 
 
@@ -42,6 +42,22 @@ list(ThreadPoolExecutor(2).map(parse, range(20)))
 def test_the_threads_of_a_clusters_worker_can_parse_at_once():
     done = subprocess.run([sys.executable, "-c", PARSING_AT_ONCE], capture_output=True, text=True, timeout=60)
     assert done.returncode == 0, done.stderr
+
+
+COLLECTING_IN_A_CHECK = """
+from pathlib import Path
+from distributed.gc import enable_gc_diagnosis
+from grader.checks.outside import outside_reads, watch_reads
+
+enable_gc_diagnosis()  # As on every worker.
+watch_reads(Path.cwd())
+exec(compile("import gc; gc.collect()", Path.cwd() / "checks.py", "exec"))
+print(outside_reads(Path.cwd()))
+"""
+
+
+def test_what_dask_reads_while_a_check_runs_is_no_outside_file(tmp_path):
+    assert run("-c", COLLECTING_IN_A_CHECK, command=[sys.executable], cwd=tmp_path).stdout == "set()\n"
 
 
 def test_a_cluster_gets_the_data_in_an_assignments_subfolder(tmp_path):

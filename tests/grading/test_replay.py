@@ -225,6 +225,24 @@ def test_a_remembered_pass_depends_on_each_file_that_a_check_reads(path, tmp_pat
     assert ("outside the assignment's folder" in run("cases", tmp_path / "lab").stderr) == path.startswith("elsewhere")
 
 
+def test_what_hypothesis_reads_from_its_cache_is_no_outside_file(tmp_path):
+    checks = """
+        @st.composite
+        def capitals(draw):
+            return draw(st.text(st.characters(categories=["Lu"])))
+
+        @check("all", cases=5)
+        @given(text=capitals())
+        def counts(student, text):
+            "It counts the letters"
+            expect(student.f(text), len(text))
+        """
+    lab(tmp_path, 'functions = ["f(text: str) -> int"]', checks, {"python/lab.py": "def f(text): return len(text)"})
+    for _ in range(2):  # The first run may only write the cache.
+        done = run("cases", tmp_path, "--all")
+        assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_the_calls_of_another_assignment_or_a_damaged_file_change_nothing(tmp_path):
     folder = shutil.copytree(ROOT / "docs/examples/basket", tmp_path / "basket")
     work = write(tmp_path / "work", variant("keeps-last-price", assignment=folder))
