@@ -23,7 +23,14 @@ from grader.authoring.handout.leaks import refuse_copies, refuse_solution_files
 from grader.authoring.handout.settings import public_settings
 from grader.authoring.handout.statements import Name, imported_file
 from grader.authoring.handout.supplies import without_hidden_data
-from grader.authoring.handout.tests import code_to_catch, is_handed_out, items_in, libraries_for_tests, suite_copy
+from grader.authoring.handout.tests import (
+    LIBRARIES_FOLDER,
+    code_to_catch,
+    is_handed_out,
+    items_in,
+    libraries_for_tests,
+    suite_copy,
+)
 from grader.authoring.handout.trial import Trial, try_copy, with_calls
 from grader.checks.cases import cases_for
 from grader.checks.checks_file import ChecksFile, load_checks
@@ -97,7 +104,11 @@ def public_copy(assignment: Assignment, languages: list[str]) -> PublicCopy:
             assignment, files, complete, original.solution, lambda copy: not _try(original, copy).problem
         )
     refuse_solution_files(assignment, files)
-    refuse_copies(assignment, {assignment.folder / name: content for name, content in files.items()})
+    # A test framework comes from this machine, not from the author, and to search its classes would take seconds.
+    added = {
+        name for name in files if name.startswith(f"{LIBRARIES_FOLDER}/") and not (assignment.folder / name).exists()
+    }
+    refuse_copies(assignment, {assignment.folder / name: files[name] for name in files if name not in added})
     supplied = {name: content for name, content in _supplied_files(assignment).items() if name in files}
     if kept_back := [name for name in assignment.supplies.data if name not in supplied]:
         advice = "To hand one out, name it in the template's README.md."
