@@ -61,5 +61,5 @@ def adds_up_the_rolls(student: Student, rolls: list[int]) -> None:
     """The program asks how many dice to roll, and ends by printing their sum"""
     left = iter(rolls)
     run = student.run_main([str(len(rolls))], script={"Die.roll": lambda run, call: next(left, 1)})
-    if not (run.ended and run.replies) or re.findall(r"\d+", run.replies[-1])[-1:] != [str(sum(rolls))]:
+    if not (run.ended and run.replies) or re.findall(r"-?\d+", run.replies[-1])[-1:] != [str(sum(rolls))]:
         run.fail(f"The dice show {rolls}, so the last number printed must be {sum(rolls)}.")
