@@ -43,8 +43,11 @@ lint: $(BIN)/.installed-dev
 schema: $(BIN)/.installed
 	$(BIN)/python -c "import json, msgspec, grader.api; print(json.dumps(msgspec.json.schema(grader.api.Result), indent=1))" > docs/result.schema.json
 
+# An example is too small to keep every core busy, so those run side by side.
 parity: $(BIN)/.installed-dev
-	$(BIN)/pytest --durations 4 tests/parity.py
+	.ci/install-tools
+	$(BIN)/pytest -n auto --dist worksteal tests/parity.py::test_an_example
+	$(BIN)/pytest --durations 2 tests/parity.py::test_a_built_in_assignment
 
 damage: $(BIN)/.installed-dev
 	$(BIN)/python tests/damage.py 200

@@ -5,7 +5,7 @@ import sys
 from textwrap import dedent
 
 import pytest
-from support import ROOT, edit, files_in, grade, item, lab, lost, one_in, refusal, run, thorough, write
+from support import ROOT, edit, files_in, grade, item, lab, lost, one_in, refusal, run, write
 
 from grader.report.html import student_page
 from grader.report.text import describe_failure
@@ -41,17 +41,6 @@ def seen(tmp_path):
 
 
 ALL_OF_A_RUN = '[(r := student.run("go", args=["a b", 2], typed=["hé"])).stdout, r.stderr, r.exit_code, r.files]'
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["problem-set", "files", "dice", "weather", "notebook", "course-jar", thorough("suite"), thorough("own-tests")],
-)
-@pytest.mark.parametrize("options", [["--sample", 4], thorough([])], ids=["sample", "whole"])
-def test_each_example_passes_its_audit(name, options):
-    done = run("audit", EXAMPLES / name, *options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "grader cases" not in done.stdout
 
 
 @pytest.mark.parametrize(
