@@ -195,3 +195,17 @@ def test_both_kinds_of_jvm_start_from_a_class_data_archive():
 def test_a_long_list_that_holds_a_null_is_not_written_as_a_stream_of_numbers():
     runs = progressions([1.5] * 40 + [None])
     assert generated(runs, java_type("List", (java_type("Double"),))) is None
+
+
+@pytest.mark.parametrize("stack_kb", range(960, 980, 4))
+def test_the_trace_of_an_endless_recursion_survives_wherever_the_stack_runs_out(stack_kb, monkeypatch):
+    # While a collection is only partly compiled, the stack tends to run out in the middle of a change to it.
+    flags = f"-Xss{stack_kb}k", "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,java.util.ArrayDeque::inc"
+    launch = Toolchain.launch
+
+    def with_flags(toolchain, main_class, *arguments):
+        return launch(toolchain, main_class, *arguments, *(flags if main_class == "Worker" else ()))
+
+    monkeypatch.setattr(Toolchain, "launch", with_flags)
+    failure = grade(variant("text-calls-itself", "java"), only=["to-string"]).items[0].failures[0]
+    assert [place.function for place in failure.functions] == ["toString"]

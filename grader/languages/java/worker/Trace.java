@@ -3,10 +3,8 @@ package propgrade;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,12 +18,14 @@ final class Trace {
     private static final int MAX_TEXT = 40;
     /** The stack is slow to read, and a function that recurses does so within this many visits of one of its lines. */
     private static final int MAX_LOOKS = 200;
-    private static final Deque<Object> VISITS = new ArrayDeque<>();
+    /** A ring. An endless recursion can overflow the stack inside a collection's own method, and leave that broken. */
+    private static final Object[] VISITS = new Object[MAX_VISITS];
     private static final Set<Object> WATCHED = new LinkedHashSet<>();
     private static final Map<List<Object>, Integer> LOOKS = new HashMap<>();
 
     private static Map<String, Object> paths;
     private static long withValues;
+    private static long recorded;
     private static long count;
     private static long call;
     static boolean recording;
@@ -40,7 +40,7 @@ final class Trace {
         withValues = tracing.withValues();
         recording = tracing.recording();
         watching = tracing.watching();
-        VISITS.clear();
+        recorded = 0;
         WATCHED.clear();
         call = 0;
         beginCall();
@@ -54,7 +54,10 @@ final class Trace {
     }
 
     static synchronized List<Object> visits() {
-        return new ArrayList<>(watching ? WATCHED : VISITS);
+        if (watching) return new ArrayList<>(WATCHED);
+        List<Object> last = new ArrayList<>();
+        for (long at = Math.max(recorded - MAX_VISITS, 0); at < recorded; at++) last.add(VISITS[(int) (at % MAX_VISITS)]);
+        return last;
     }
 
     /** `variables` holds each one's name and then its value. */
@@ -64,9 +67,9 @@ final class Trace {
         if (watching) watch(file, line, function);
         if (watching || !recording) return;
         if (entry == null) entry = function;
-        if (VISITS.size() == MAX_VISITS) VISITS.removeFirst();
         String values = ++count <= withValues ? values(self, variables) : "";
-        VISITS.add(List.of(paths.get(file), line, function, entry, call, values));
+        VISITS[(int) (recorded % MAX_VISITS)] = List.of(paths.get(file), line, function, entry, call, values);
+        recorded++;
     }
 
     private static void watch(String file, int line, String function) {
