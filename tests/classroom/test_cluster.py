@@ -40,7 +40,7 @@ list(ThreadPoolExecutor(2).map(parse, range(20)))
 
 
 def test_the_threads_of_a_clusters_worker_can_parse_at_once():
-    done = subprocess.run([sys.executable, "-c", PARSING_AT_ONCE], capture_output=True, text=True, timeout=60)
+    done = run("-c", PARSING_AT_ONCE, command=[sys.executable])
     assert done.returncode == 0, done.stderr
 
 
