@@ -5,27 +5,13 @@ from support import ROOT, variants
 
 from grader.assignment.load import load_assignment
 from grader.authoring.audit.run import AuditOptions, Auditor
-from grader.grading.judge.library import ScriptLibrary
-from grader.grading.judge.plan import Plan
+from grader.authoring.audit.trials import grade_variant
 from grader.grading.pool import Setup, in_parallel
-from grader.grading.uploads.upload import submission_of
-from grader.model.result import Person
 from grader.report.audit import show_audit
 from grader.report.progress import progress
 from grader.report.terminal import console
 
 EXAMPLES = sorted(path.parent for path in ROOT.glob("docs/examples/*/assignment.toml"))
-
-
-def items_with_a_script(assignment, language):
-    """The cache has a say in the others, such as the games, only through a probe. They are run again if they fail."""
-    library, checks = ScriptLibrary(assignment), Plan(assignment, cache=True).checks_in(language)
-    return {check.item for check in checks if library.scripts(check.name, language)}
-
-
-def grade_items(grader, job):
-    variant, item_ids = job
-    return grader.grade(submission_of(variant.files), Person(variant.name, variant.name), fixes=False, only=item_ids)
 
 
 @pytest.fixture(autouse=True)
@@ -50,17 +36,5 @@ def audit_and_compare(name):
     show_audit(console(), audit)
     assert audit.passed and audit.killed and not (audit.sampled or audit.stale_cases)
     assert set(variants(assignment.folder).values()) <= auditor.results.keys()
-
-    scripted = {language: items_with_a_script(assignment, language) for language in assignment.provided}
-    expected = {
-        variant: tuple(
-            item for item in result.items if item.id in scripted[variant.language] or item.status != "passed"
-        )
-        for variant, result in auditor.results.items()
-    }
-    jobs = [(variant, tuple(item.id for item in items)) for variant, items in expected.items() if items]
-    for (variant, _), result in in_parallel(grade_items, jobs, Setup(assignment, cache=False)):
-        with_the_cache = auditor.results[variant]
-        assert result.items == expected[variant], f"{variant.language}: {variant.name}"
-        if len(result.items) == len(with_the_cache.items):
-            assert result == with_the_cache, f"{variant.language}: {variant.name}"
+    for each, result in in_parallel(grade_variant, auditor.results, Setup(assignment, cache=False)):
+        assert result == auditor.results[each], f"{each.language}: {each.name}"

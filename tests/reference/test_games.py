@@ -15,7 +15,7 @@ REFERENCE = files_in("reference/games", "python")
 SLOW = ("full-house-search-spins", "shuffle-keeps-position")
 
 
-@pytest.mark.parametrize("language", ["python", thorough("java")])
+@pytest.mark.parametrize("language", ["python", "java"])
 def test_the_reference_earns_everything_and_the_template_nothing(language):
     result = grade(files_in("reference/games", language), "games", cache=False)
     assert (result.score, result.total, len(result.items)) == (100, 130, 17)
@@ -28,7 +28,7 @@ def test_the_saved_cases_are_current():
 
 
 @pytest.mark.parametrize(
-    "key", one_in(12, [key for key in GAMES if not GAMES[key].loses | GAMES[key].reviews]), ids="-".join
+    "key", one_in(6, [key for key in GAMES if not GAMES[key].loses | GAMES[key].reviews]), ids="-".join
 )
 def test_right_programs_earn_everything_in_any_wording(key):
     result = grade(variant(key[1], key[0], "games"), "games")
@@ -49,7 +49,7 @@ def test_other_programs_lose_their_items_or_go_to_a_person(key):
     "name",
     [
         thorough("card-text-has-a-dash"),
-        thorough("suit-comes-first"),
+        "suit-comes-first",
         thorough("no-pair-game"),
         thorough("never-a-flush"),
         "crashes-on-a-win",
