@@ -14,7 +14,7 @@ from grader.languages import LANGUAGES
 Change = Callable[[str], str]
 Kind = Literal["comment", "string", "docstring"]
 
-_DOUBLE, _SINGLE = r'"(?:\\.|[^"\\\n])*+"', r"'(?:\\.|[^'\\\n])*+'"
+_DOUBLE, _SINGLE = r'"(?>(?:\\.|[^"\\\n])*)"', r"'(?>(?:\\.|[^'\\\n])*)'"
 STRING = re.compile(f"{_DOUBLE}|{_SINGLE}")
 TOKEN = re.compile(
     rf"{_DOUBLE}?|{_SINGLE}?|\d[\w.]*(?:(?<=[eE])[-+]\d+)?|\w+|[-+*/<>=!]=|\+\+|--|&&|\|\||//|\*\*|->|\S"

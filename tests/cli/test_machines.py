@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from contextlib import closing
 
@@ -50,6 +51,7 @@ def test_the_doctor_says_which_versions_are_running():
 def test_a_python_without_memfd_create_confines_workers():
     script = """
 import os
+import re
 vars(os).pop("memfd_create", None)
 from grader.sandbox.syscalls import filters
 assert filters()
@@ -98,3 +100,10 @@ def test_where_every_process_is_called_running_only_one_that_lacks_a_core_gets_m
         worker.receive(60)
         wait_for(lambda: worker.usage()[2] == held_up, seconds=30)
         worker.stop()
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before 3.11.5, as in Debian 12, `re` matches those wrongly. An atomic group says the same."""
+    texts = {path: path.read_text("utf-8") for top in ("grader", "reference") for path in (ROOT / top).rglob("*.py")}
+    assert texts
+    assert not [path for path, text in texts.items() if re.search(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+", text)]

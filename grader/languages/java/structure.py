@@ -23,7 +23,7 @@ METHOD_HEADER = re.compile(
 _PACKAGE = re.compile(r"\s*package\s+([\w.\s]+?)\s*;")
 _IMPORT = re.compile(r"\bimport\s+(static\s+)?(?:module\s+)?([\w$]+(?:\s*\.\s*[\w$*]+)*)\s*;")
 _WORD = re.compile(rf"((?:\.|::)\s*)?(?<![\w$])({_NAME})")
-_ANNOTATION = re.compile(r"@(?!interface\b)[\w.]+(\s*\((?:[^();]|\((?:[^();]|\([^();]*+\))*+\))*+\))?")
+_ANNOTATION = re.compile(r"@(?!interface\b)[\w.]+(\s*\((?>(?:[^();]|\((?>(?:[^();]|\([^();]*+\))*)\))*)\))?")
 _STUB = re.compile(
     r"\{\s*(throw\s+new\s+UnsupportedOperationException\s*\([^;]*;|return\s*(0|null|false)?\s*;)?\s*\}\s*$"
 )

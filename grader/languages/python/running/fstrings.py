@@ -3,8 +3,8 @@
 import re
 
 _STRING = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
-_FIELD = rf"""\{{(?:{_STRING}|\{{[^{{}}\n]*\}}|[^{{}}"'\n])*+\}}"""
-_F_STRING = re.compile(rf"""\b([fF][rR]?|[rR][fF])(["'])((?:\\.|\{{\{{|{_FIELD}|(?!\2)[^{{\\\n])*+)\2""")
+_FIELD = rf"""\{{(?>(?:{_STRING}|\{{[^{{}}\n]*\}}|[^{{}}"'\n])*)\}}"""
+_F_STRING = re.compile(rf"""\b([fF][rR]?|[rR][fF])(["'])((?>(?:\\.|\{{\{{|{_FIELD}|(?!\2)[^{{\\\n])*))\2""")
 
 
 def in_triple_quotes(text: str) -> str:
