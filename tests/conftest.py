@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 from support import ROOT, close_graders, new_environment, run
 
+from grader.authoring.scaffold import new_assignment
 from grader.languages.opening import keeping_languages
 
 gc.set_threshold(100_000)  # As the grader's own command does.
@@ -45,6 +46,13 @@ def tmp_path(tmp_path):
     """Graders stay warm between tests, each with processes of its own. One for a test's own folder is done with."""
     yield tmp_path
     close_graders(under=tmp_path)
+
+
+@pytest.fixture
+def basket(tmp_path):
+    """The sample assignment that `grader new` writes."""
+    new_assignment(tmp_path / "Lab 1")
+    return tmp_path / "Lab 1"
 
 
 @pytest.fixture(scope="session")

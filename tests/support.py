@@ -103,6 +103,11 @@ def edit(files, *pairs):
     return files
 
 
+def change(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
 def in_high_card(code):
     """The plain Python hand, with `code` at the start of high_card."""
     return edit(
