@@ -107,7 +107,7 @@ def shrink(check: Check, fails: Callable[[Case], bool]) -> None:
 
     Hypothesis shrinks only what it drew itself, and its own generator mixes in literals from whatever modules are
     loaded. So the search feeds it seeded bytes, which give the same inputs in every run, and the failure reaches
-    the shrinker through a database.
+    the shrinker through a database. The shrinker itself may still try such a literal, which no score depends on.
     """
 
     def body(case: Case) -> None:

@@ -24,7 +24,6 @@ from grader.authoring.handout.settings import public_settings
 from grader.authoring.handout.statements import Name, imported_file
 from grader.authoring.handout.supplies import without_hidden_data
 from grader.authoring.handout.tests import (
-    LIBRARIES_FOLDER,
     code_to_catch,
     is_handed_out,
     items_in,
@@ -62,6 +61,8 @@ class _Original:
     """Any other file, which a check may or may not read."""
     provided: Files
     """With the data and the libraries that student code is given, and the settings of the linters."""
+    framework: Files
+    """The libraries that run its tests. They come from this machine, not from the author."""
 
 
 @dataclass(frozen=True)
@@ -104,11 +105,8 @@ def public_copy(assignment: Assignment, languages: list[str]) -> PublicCopy:
             assignment, files, complete, original.solution, lambda copy: not _try(original, copy).problem
         )
     refuse_solution_files(assignment, files)
-    # A test framework comes from this machine, not from the author, and to search its classes would take seconds.
-    added = {
-        name for name in files if name.startswith(f"{LIBRARIES_FOLDER}/") and not (assignment.folder / name).exists()
-    }
-    refuse_copies(assignment, {assignment.folder / name: files[name] for name in files if name not in added})
+    authored = [name for name in files if name not in original.framework]  # Searching its classes would take seconds.
+    refuse_copies(assignment, {assignment.folder / name: files[name] for name in authored})
     supplied = {name: content for name, content in _supplied_files(assignment).items() if name in files}
     if kept_back := [name for name in assignment.supplies.data if name not in supplied]:
         advice = "To hand one out, name it in the template's README.md."
@@ -160,6 +158,7 @@ def _read(assignment: Assignment, languages: list[str]) -> _Original:
         | _supplied_files(assignment)
         | libraries
         | {path.relative_to(folder).as_posix(): path.read_bytes() for path in configs if path},
+        framework=libraries,
     )
 
 
