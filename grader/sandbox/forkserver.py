@@ -95,7 +95,8 @@ def _become_worker(
         die_with_parent()
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
-        os.closerange(3, 1 << 16)
+        # Conda's Python closes a range one number at a time, so the range must be no longer than it has to be.
+        os.closerange(3, max(map(int, os.listdir("/proc/self/fd"))) + 1)
         os.chdir(request["folder"])
         protections = confinement.apply(
             request["folder"], request["address_space"], request["file_size"], request["user"], request["code_folder"]
