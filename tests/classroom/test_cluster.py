@@ -83,7 +83,12 @@ WITHOUT_THE_PACKAGE = """
 import asyncio, sys
 from distributed import Scheduler, Worker
 
-sys.modules["grader"] = None  # Importing it now fails, as it does where it is not installed.
+class Absent:
+    def find_spec(name, *_):
+        if name == "grader":
+            raise ModuleNotFoundError("No module named 'grader'", name=name)
+
+sys.meta_path.insert(0, Absent)
 
 async def serve():
     local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}

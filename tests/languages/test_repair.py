@@ -240,7 +240,7 @@ def test_a_zero_names_the_error_that_could_not_be_set_aside(files):
 def test_an_error_while_a_python_class_is_made_costs_one_method_at_most(old, new, loses, cause):
     result = grade(edit(PYTHON, old, new), only=SOME)
     assert (lost(result), result.repairs) == (set(loses.split()), ())
-    assert cause in result.notes[0].text or (sys.version_info >= (3, 14) and not result.notes)
+    assert (sys.version_info >= (3, 14) and not result.notes) or cause in result.notes[0].text
     assert not loses or cause in item(result, loses).failures[0].message
 
 
