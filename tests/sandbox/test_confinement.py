@@ -64,6 +64,15 @@ def test_a_worker_inherits_no_variables():
     assert outcome_of("raise KeyError(dict(os.environ))") == "KeyError: {}"
 
 
+@linux_only
+def test_a_worker_inherits_no_socket_to_the_judge():
+    code = (
+        "import stat\nfor number in filter(os.path.exists, range(1024)):\n"
+        "    assert not stat.S_ISSOCK(os.fstat(number).st_mode)"
+    )
+    assert outcome_of(code) == "RuntimeError: allowed"
+
+
 def test_no_file_passes_from_one_check_to_the_next():
     files = in_high_card("open('left', 'w').close()")
     files["hand.py"] = files["hand.py"].replace("for k in", "assert not __import__('os').listdir()\n        for k in")
