@@ -123,6 +123,25 @@ def test_each_assumption_is_stated_with_the_example_that_ends_it(tmp_path):
     assert "is as long as right" not in assumed()
 
 
+def test_a_range_goes_past_a_turn_that_no_constant_names(tmp_path):
+    solution = {
+        "lab.py": dedent("""
+            def hour(seconds: int) -> int:
+                return seconds // 3600 % 24
+
+            def weekday(minutes: int) -> int:
+                return minutes // 60 // 24 % 7
+
+            def scramble(n: int) -> int:
+                return (n * n + 10) % 7
+        """)
+    }
+    folder = derived(tmp_path, solution)
+    assert lost(grade(edit(solution, "3600 % 24", "3600", "24 % 7", "24"), folder)) == {"hour", "weekday"}
+    cases = json.loads((folder / "cases.json").read_text())["checks"]["scramble"]["cases"]
+    assert max(case["n"] for case in cases) <= 10_000  # Its square fits Java's int.
+
+
 def test_calls_go_on_until_an_eviction_is_seen(tmp_path):
     solution = {
         "cache.py": dedent("""

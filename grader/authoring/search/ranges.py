@@ -4,6 +4,7 @@
 | Works harder, or its answer soars | Near the examples, so that naive code can pass |
 | Only moves its answer along | Wide. If it picks among the numbers by size, also negative, and very large. |
 | Does nothing new past some constant | The everyday scale that holds that, such as 1 to 12 |
+| Has a comparison that turns only further out | Well past that |
 | Anything else | Wide, and not negative |
 
 An example always lies within the range, and every range is cut short well before an answer would overflow.
@@ -28,6 +29,8 @@ _COUNTED_FROM_ONE = (7, 12, 31)
 _OF_A_LIST = ("item", "value")
 UNEVEN_WORK = 500
 """How far a number may go if the work only varies with it, as in a test for a prime. Naive code is linear there."""
+_FURTHER_OUT = (2, 5, 10, 20, 50, 100)
+"""Times a wide range."""
 SAFE_ANSWER, SOARING_ANSWER = 10**8, 10**5
 MOST_PLACES, MOST_BASES, MOST_SLOPE = 12, 3, 50
 
@@ -64,7 +67,9 @@ class RangeFinder:
                 self._try_moving(group)
         for place in rest:
             own = replace(self.ranges[place], high=self._wide(place))
-            self.ranges[place] = own if place in self.alike else self._as_bounded(place, own) or own
+            if place not in self.alike:
+                own = self._as_bounded(place, own) or replace(own, high=self._past_every_turn(place, own.high))
+            self.ranges[place] = own
         self._keep_to_the_calendar()
         self._stop_short_of_overflow()
         for place, own in self.ranges.items():
@@ -179,6 +184,21 @@ class RangeFinder:
         if high in _COUNTED_FROM_ONE and widest.has_no_zero and min(self._shown.get(place, [1])) >= 1:
             low = 1
         return replace(wide, low=max(low, -high), high=high, kind="scale")
+
+    def _past_every_turn(self, place: Place, high: float) -> float:
+        """No constant need tell where a comparison turns: `seconds // 3600 % 24` does so at 86,400."""
+        reach, known = high, [base.footprint.gaps for base in self._bases]
+        for holder in self._holders(place):
+            near, far = (self._with(holder, number).footprint.gaps for number in (high // 10, high))
+            # A gap that widens would only turn by an overflow.
+            closing = {site: gap for site, gap in far.items() if 0 < abs(gap) <= abs(near.get(site, 0))}
+            waiting = {site: gap for site, gap in closing.items() if all(g.get(site, gap) * gap > 0 for g in known)}
+            for number in (factor * high for factor in _FURTHER_OUT if factor * high < FAR):
+                gaps = self._with(holder, number).footprint.gaps if waiting else {}
+                for site in [site for site, gap in waiting.items() if gaps.get(site, gap) * gap <= 0]:
+                    del waiting[site]
+                    reach = max(reach, 2 * number)
+        return reach
 
     def _sweep(self, holder: tuple[Candidate, int], top: float, far: int) -> dict[int, Candidate]:
         around = [each + step for each in self._constants[-10:] if each > 12 for step in (-1, 0, 1)]
