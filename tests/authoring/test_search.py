@@ -123,23 +123,38 @@ def test_each_assumption_is_stated_with_the_example_that_ends_it(tmp_path):
     assert "is as long as right" not in assumed()
 
 
-def test_a_range_goes_past_a_turn_that_no_constant_names(tmp_path):
+def test_a_range_goes_past_the_turns_that_no_constant_names(tmp_path):
     solution = {
         "lab.py": dedent("""
             def hour(seconds: int) -> int:
+                assert seconds >= 0
                 return seconds // 3600 % 24
 
-            def weekday(minutes: int) -> int:
-                return minutes // 60 // 24 % 7
+            def megabytes(count: int) -> int:
+                assert count >= 0
+                return count // 1024 // 1024
+
+            def size(count: int) -> str:
+                assert count >= 0
+                for unit in ("B", "KB", "MB"):
+                    if count < 1024:
+                        return f"{count} {unit}"
+                    count //= 1024
+                return f"{count} GB"
+
+            def is_cube(n: int) -> bool:
+                assert n >= 0
+                return round(n ** (1 / 3)) ** 3 == n
 
             def scramble(n: int) -> int:
-                return (n * n + 10) % 7
+                return (n + 10) % 1_000_000_007 % 7
         """)
     }
     folder = derived(tmp_path, solution)
-    assert lost(grade(edit(solution, "3600 % 24", "3600", "24 % 7", "24"), folder)) == {"hour", "weekday"}
+    wrong = edit(solution, " % 24", "", "// 1024 // 1024", "// 1024 // 1023", "GB", "MB", "== n", "== n < 20")
+    assert lost(grade(wrong, folder)) == {"hour", "megabytes", "size", "is-cube"}
     cases = json.loads((folder / "cases.json").read_text())["checks"]["scramble"]["cases"]
-    assert max(case["n"] for case in cases) <= 10_000  # Its square fits Java's int.
+    assert max(case["n"] for case in cases) < 2_000_000  # A large modulus is no boundary.
 
 
 def test_calls_go_on_until_an_eviction_is_seen(tmp_path):

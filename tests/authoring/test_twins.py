@@ -4,7 +4,7 @@ from contextlib import closing
 from textwrap import dedent
 
 import pytest
-from support import lab
+from support import derived, edit, grade, lab, lost
 
 from grader.assignment.load import load_assignment
 from grader.authoring.solution.fairness import Unfair
@@ -136,3 +136,29 @@ def test_the_order_of_a_set_is_noticed_however_it_is_met(fair_inputs):
 @pytest.mark.parametrize(("flaw", "python", "java"), FLAWS)
 def test_chance_and_the_clock_count_where_the_answer_hangs_on_them(fair_inputs, flaw, python, java):
     assert fair_inputs((python, java), [1]) == (flaw or [1])
+
+
+def test_an_overflow_is_left_out_unless_an_example_has_one(tmp_path):
+    solution = {
+        "Lab.java": dedent("""
+            class Lab {
+                static final int SIDE = 'a' + 2;
+                static boolean isBulky(int length, int width, int height) {
+                    assert length > 0 && width > 0 && height > 0;
+                    char narrowed = SIDE * 1;
+                    int volume = length * width;
+                    volume *= height;
+                    return volume > 6000;
+                }
+                static int hash(String word) {
+                    int sum = 0;
+                    for (char each : word.toCharArray()) sum = 31 * sum + each;
+                    return Math.floorMod(sum, 97);
+                }
+            }
+        """)
+    }
+    folder, said = derived(tmp_path, solution, 'isBulky(10, 20, 40)\nhash("wraps round")', "--hidden", "0")
+    assert said.count("hangs on an int that overflows") == 1
+    changed = edit(solution, "int volume", "long volume", "int sum", "long sum")
+    assert lost(grade(changed, folder)) == {"hash"}

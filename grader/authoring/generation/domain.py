@@ -30,6 +30,8 @@ class Range:
     """About as large as the examples."""
     moves: bool = False
     """The numbers of all such places may be moved `FAR` together."""
+    turning_points: tuple[int, ...] = ()
+    """Large numbers, from each of which on the solution does something new."""
 
     def holds(self, number: float) -> bool:
         return self.kind == "fixed" or self.low <= number <= self.high
@@ -98,7 +100,10 @@ class Domain:
             own = self.range_of(place)
             if own.kind == "fixed":
                 return number
-            if number not in changed and is_redrawn and random.random() < 0.7:
+            if number not in changed and own.turning_points and random.random() < 0.25:
+                point = random.choice(own.turning_points)
+                changed[number] = random.choice((point - 1, point, *random.sample(range(point // 4, 2 * point), 4)))
+            elif number not in changed and is_redrawn and random.random() < 0.7:
                 changed[number] = own.drawn(number, random)
             elif number not in changed and own.kind == "wide" and factor > 1 and own.moves >= bool(offset):
                 changed[number] = round((number + random.random()) * factor, 0 if type(number) is int else 2)

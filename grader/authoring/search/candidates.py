@@ -66,6 +66,11 @@ class Candidate:
         """All that the solution gave, raised and printed, as a row of plain values. What it printed is in pieces."""
         return [] if self.tried.obstacle else [leaf for each in self.tried.answers for leaf in _as_a_row(each)]
 
+    @cached_property
+    def pieces(self) -> list[Any]:
+        """The same, with each text in pieces too."""
+        return [piece for leaf in self.answer for piece in (pieces_of(leaf) if isinstance(leaf, str) else [leaf])]
+
     @property
     def largest_answer(self) -> int:
         return max((abs(leaf) for leaf in self.answer if type(leaf) is int), default=0)

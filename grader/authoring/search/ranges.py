@@ -3,8 +3,8 @@
 | The solution, as the number changes | Its range |
 | Works harder, or its answer soars | Near the examples, so that naive code can pass |
 | Only moves its answer along | Wide. If it picks among the numbers by size, also negative, and very large. |
+| Does something new only past the wide range | Twice as far as that |
 | Does nothing new past some constant | The everyday scale that holds that, such as 1 to 12 |
-| Has a comparison that turns only further out | Well past that |
 | Anything else | Wide, and not negative |
 
 An example always lies within the range, and every range is cut short well before an answer would overflow.
@@ -13,24 +13,25 @@ An example always lies within the range, and every range is cut short well befor
 import math
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import median
 from typing import Any
 
 from grader.authoring.generation.domain import FAR, SMALL, WIDE, Range
 from grader.authoring.generation.layouts import ArgumentLayout, Layout, Place, RunLayout, like
 from grader.authoring.generation.shapes import BOARD_SIDE
-from grader.authoring.search.candidates import Attempt, Candidate, pieces_of
+from grader.authoring.search.candidates import Attempt, Candidate
 from grader.authoring.search.footprints import NO_FOOTPRINT
+from grader.authoring.search.further_out import FURTHEST, turning_points
 from grader.checks.verdicts import Skipped
 
 SCALES = (7, 12, 23, 31, 59, 100)
 """Weekdays, months, hours, days, minutes and marks."""
 _COUNTED_FROM_ONE = (7, 12, 31)
+_PAST_A_SCALE = 30
 _OF_A_LIST = ("item", "value")
 UNEVEN_WORK = 500
 """How far a number may go if the work only varies with it, as in a test for a prime. Naive code is linear there."""
-_FURTHER_OUT = (2, 5, 10, 20, 50, 100)
-"""Times a wide range."""
 SAFE_ANSWER, SOARING_ANSWER = 10**8, 10**5
 MOST_PLACES, MOST_BASES, MOST_SLOPE = 12, 3, 50
 
@@ -68,7 +69,8 @@ class RangeFinder:
         for place in rest:
             own = replace(self.ranges[place], high=self._wide(place))
             if place not in self.alike:
-                own = self._as_bounded(place, own) or replace(own, high=self._past_every_turn(place, own.high))
+                bounded = self._as_bounded(place, own) or own
+                own = (bounded.kind != "work" and self._as_turning(place, own)) or bounded
             self.ranges[place] = own
         self._keep_to_the_calendar()
         self._stop_short_of_overflow()
@@ -180,25 +182,22 @@ class RangeFinder:
         if not is_steady or widest.needed < (3 if widest.is_flat else 12):
             return None
         high = _scale(max(widest.needed, top))
+        # A test for a square or a cube says no to nearly every large number too, and yet has no last yes.
+        past = (self._with(holders[steps.index(widest)], math.ceil(high) + step) for step in range(1, _PAST_A_SCALE))
+        if widest.comes_and_goes and not all(map(widest.is_as_in_the_end, past)):
+            return None
         low = wide.low if min(self._shown.get(place, [0])) < 0 else max(wide.low, 0)
         if high in _COUNTED_FROM_ONE and widest.has_no_zero and min(self._shown.get(place, [1])) >= 1:
             low = 1
         return replace(wide, low=max(low, -high), high=high, kind="scale")
 
-    def _past_every_turn(self, place: Place, high: float) -> float:
-        """No constant need tell where a comparison turns: `seconds // 3600 % 24` does so at 86,400."""
-        reach, known = high, [base.footprint.gaps for base in self._bases]
-        for holder in self._holders(place):
-            near, far = (self._with(holder, number).footprint.gaps for number in (high // 10, high))
-            # A gap that widens would only turn by an overflow.
-            closing = {site: gap for site, gap in far.items() if 0 < abs(gap) <= abs(near.get(site, 0))}
-            waiting = {site: gap for site, gap in closing.items() if all(g.get(site, gap) * gap > 0 for g in known)}
-            for number in (factor * high for factor in _FURTHER_OUT if factor * high < FAR):
-                gaps = self._with(holder, number).footprint.gaps if waiting else {}
-                for site in [site for site, gap in waiting.items() if gaps.get(site, gap) * gap <= 0]:
-                    del waiting[site]
-                    reach = max(reach, 2 * number)
-        return reach
+    def _as_turning(self, place: Place, wide: Range) -> Range | None:
+        """The solution does something new past the wide range."""
+        each_holder = (
+            turning_points(partial(self._with, each), self._bases, wide.high) for each in self._holders(place)
+        )
+        points = tuple(next(filter(None, map(list, each_holder)), ()))
+        return replace(wide, high=min(2 * points[-1], FURTHEST), turning_points=points) if points else None
 
     def _sweep(self, holder: tuple[Candidate, int], top: float, far: int) -> dict[int, Candidate]:
         around = [each + step for each in self._constants[-10:] if each > 12 for step in (-1, 0, 1)]
@@ -241,13 +240,17 @@ class _Steps:
         self.is_flat = len({repr(each.answer) for each in far}) == 1
         """Its answer too is the same for all large ones."""
         done = {number: self._behaviour(each) for number, each in sweep.items()}
-        in_the_end = self._behaviour(far[0])
+        self._in_the_end = in_the_end = self._behaviour(far[0])
         self.last = max((number for number in done if done[number] != in_the_end), default=None)
         is_seen = not far[0].is_usable or in_the_end in (done[n] for n in done if 0 < n < (self.last or 0))
+        self.comes_and_goes = is_seen and self.is_flat and far[0].is_usable
         self.needed = (self.last or 0) + (not is_seen)
         """Up to here, there is everything that it ever does."""
         others = {done[number] for number in done if number}
         self.has_no_zero = self.is_flat and len(others) > 2 and done[0] in others
+
+    def is_as_in_the_end(self, candidate: Candidate) -> bool:
+        return self._behaviour(candidate) == self._in_the_end
 
     def _behaviour(self, candidate: Candidate) -> Hashable:
         return repr(candidate.answer) if self.is_flat else candidate.footprint.turns
@@ -279,17 +282,13 @@ def _has_soared(before: Candidate, after: Candidate, near: int) -> bool:
     return bool(before.is_usable and not after.tried.obstacle and (has_grown or has_leapt))
 
 
-def _numbers_in(candidate: Candidate) -> list[Any]:
-    return [piece for leaf in candidate.answer for piece in (pieces_of(leaf) if isinstance(leaf, str) else [leaf])]
-
-
 def _sizes(candidate: Candidate) -> list[Any]:
-    return [round(abs(piece), 2) if type(piece) in (int, float) else piece for piece in _numbers_in(candidate)]
+    return [round(abs(piece), 2) if type(piece) in (int, float) else piece for piece in candidate.pieces]
 
 
 def _slopes(before: Candidate, after: Candidate, shift: int) -> list[int] | None:
     """By how many whole shifts each number in the answer has moved. None if anything else has changed."""
-    old, new = _numbers_in(before), _numbers_in(after)
+    old, new = before.pieces, after.pieces
     if not after.is_usable or len(old) != len(new) or after.footprint.laps > before.footprint.laps + 1:
         return None
     slopes = []

@@ -7,7 +7,7 @@ from typing import Literal
 from grader.checks.declarations import Check
 from grader.model.errors import InputError
 
-Flaw = Literal["random", "clock", "state", "order", "line order", "unset", "rounding", "unusable"]
+Flaw = Literal["random", "clock", "state", "order", "line order", "unset", "overflow", "rounding", "unusable"]
 HANGS_ON: dict[Flaw, str] = {
     "random": "random numbers",
     "clock": "the clock",
@@ -15,6 +15,7 @@ HANGS_ON: dict[Flaw, str] = {
     "order": "the order of a set or a hash map",
     "line order": "the order of a set or a hash map",
     "unset": "a variable that was never given a value",
+    "overflow": "an int that overflows",
     "rounding": "the last bit of a float",
 }
 _ADVICE: dict[Flaw, str] = {
@@ -25,6 +26,7 @@ _ADVICE: dict[Flaw, str] = {
     "order": "Sort in the solution, or use comparing(result=any_order).",
     "line order": 'Sort in the solution, or compare the output with any_order or ignoring("order").',
     "unset": "Give it one in the solution.",
+    "overflow": "Use long in the solution. If the overflow is meant, give an example that has it.",
     "rounding": "Round what it gives to fewer digits, or give examples that are further from a tie.",
 }
 

@@ -101,7 +101,7 @@ class Solution:
             return Unfairness(check, changes.flaw)
         name = (check.more_of or check).name
         for cause in dict.fromkeys(changes.causes.values()):
-            when = "" if cause == "unset" else ", as in a tie"
+            when = "" if cause in ("unset", "overflow") else ", as in a tie"
             self.notes.append(f"{name}: inputs are left out where the answer hangs on {HANGS_ON[cause]}{when}.")
         usable[:] = [each for index, each in enumerate(usable) if index not in changes.outcomes]
         return None

@@ -1,10 +1,10 @@
 """Show that cases are fair, as mutants show that they are strong.
 
 A *twin* is the solution, run as another right program might run: with other last bits in its floats, its sets in
-reverse, other values in its unset variables, other draws of chance and another time on the clock. Each case is put to
-two twins that differ in all of these at once, in opposite directions, and the second takes the cases backwards. Most
-cases need no more than that. For one whose answer changes, the differences are then made one at a time, to name the
-cause.
+reverse, other values in its unset variables, ints that do not wrap round, other draws of chance and another time on the
+clock. Each case is put to two twins that differ in all of these at once, in opposite directions, and the second takes
+the cases backwards. Most cases need no more than that. For one whose answer changes, the differences are then made one
+at a time, to name the cause.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,11 +15,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.assignment.cases import Case
+from grader.authoring.generation.runs import pattern_of
 from grader.authoring.solution.answering import Answerer, Tried
 from grader.authoring.solution.departures import differences, differing
 from grader.authoring.solution.fairness import Flaw
 from grader.authoring.solution.ordering import wrong_order
 from grader.checks.declarations import Check
+from grader.checks.inputs import examples_of
 from grader.checks.session.allowance import BRIEF_TICKS
 from grader.checks.session.connection import Connection
 from grader.checks.session.failures import FATAL_ACCIDENTS
@@ -38,9 +40,10 @@ _DIFFERENCES: dict[Flaw, list[dict[str, int]]] = {
     "clock": [{"clock": lean} for lean in (1, 0, -1)],
     "order": [{"order": 1}],
     "unset": [{"unset": 1}],
+    "overflow": [{"overflow": 1}],
     "rounding": [{"floats": -1, "order": 1}, {"floats": 1, "order": 1}],
 }
-_OF_SINGLE_INPUTS: tuple[Flaw, ...] = ("order", "unset", "rounding")
+_OF_SINGLE_INPUTS: tuple[Flaw, ...] = ("order", "unset", "overflow", "rounding")
 """Any other cause spoils the whole check, since the inputs that it spares are those that test nothing."""
 MOST_DIAGNOSED = 4
 """Of the cases that change. The others are left out all the same."""
@@ -66,13 +69,23 @@ class Twins:
         self._solution, self._runner = answerer, runner
 
     def changes(self, check: Check, tried: Sequence[Tried]) -> Changes:
-        """The cases must have been answered in this order, afresh."""
+        """The cases must have been answered in this order, afresh.
+
+        An overflow is meant if the author chose the inputs, or if an example has one, as that of a hash may.
+        """
+        is_made_up = check.draws and all(map(pattern_of, check.strategies.values()))
+        changes = self._changes(check, tried, overflow=int(is_made_up))
+        examples = examples_of(check.more_of or check) if "overflow" in changes.causes.values() else []
+        is_meant = any(self._cause(check.more_of or check, example) == "overflow" for example in examples)
+        return self._changes(check, tried, overflow=0) if is_meant else changes
+
+    def _changes(self, check: Check, tried: Sequence[Tried], overflow: int) -> Changes:
         changes, indexes = Changes(), [index for index, each in enumerate(tried) if each.answers and each.passed]
         connection = self._runner.connection
         connection.has_leaned = False
         for twin, order in ((DOWN, indexes), (UP, indexes[::-1])):
             # Other last bits can keep a loop from ever settling, which says nothing about its answer.
-            if not self._put_to(twin, check, tried, order, changes):
+            if not self._put_to(replace(twin, overflow=overflow), check, tried, order, changes):
                 self._put_to(replace(twin, floats=0), check, tried, order, changes)
             if changes.flaw or (not connection.has_leaned and all(each.only_runs for each in tried)):
                 break

@@ -347,6 +347,8 @@ class Twin(Struct, frozen=True):
     """It shows a fixed time, long ago or far ahead."""
     unset: int = 0
     """A variable that was never given a value holds another than it usually does."""
+    overflow: int = 0
+    """A whole number that would wrap round stops at the end of its range."""
 
 
 class Tracing(Struct):

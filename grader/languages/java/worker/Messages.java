@@ -28,7 +28,7 @@ final class Messages {
         Tracing tracing, long ticks, Leanings twin) {}
 
     /** The judge's Twin. */
-    record Leanings(int floats, int order, int chance, int clock) {}
+    record Leanings(int floats, int order, int chance, int clock, int overflow) {}
 
     record Budget(long ticks) {}
 
@@ -92,7 +92,8 @@ final class Messages {
     }
 
     private static Leanings leanings(Map<String, Object> twin) {
-        return new Leanings(number(twin, "floats"), number(twin, "order"), number(twin, "chance"), number(twin, "clock"));
+        return new Leanings(number(twin, "floats"), number(twin, "order"), number(twin, "chance"), number(twin, "clock"),
+            number(twin, "overflow"));
     }
 
     private static int number(Map<String, Object> message, String key) {

@@ -8,7 +8,7 @@ import java.util.Calendar;
 
 /**
  * How a solution is to differ from itself in this state, as another right program might, and the clock that it then
- * reads. TwinWriter and Reverser put the hooks into its code. Floats, Reversed and Chance do the rest.
+ * reads. TwinWriter and Reverser put the hooks into its code. Floats, Ints, Reversed and Chance do the rest.
  */
 public final class Twin {
     /** They differ in every part, in the season and in whether it is a weekend or a leap year. */

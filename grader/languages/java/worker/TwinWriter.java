@@ -10,12 +10,15 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.VariableElement;
 
-/** Finds where an analysed file works with doubles or reads the clock, and has it call Floats or Twin. No line moves. */
+/** Has an analysed file call Floats or Ints for its arithmetic, and Twin for the clock. No line moves. */
 final class TwinWriter extends TreePathScanner<Void, Void> {
     private static final String FLOATS = "propgrade.Floats.";
+    private static final String INTS = "propgrade.Ints.";
     private static final String TWIN = "propgrade.Twin.";
     private static final Set<String> OPERATIONS = Set.of("plus", "minus", "multiply", "divide", "remainder");
+    private static final Set<String> MAY_OVERFLOW = Set.of("plus", "minus", "multiply");
     private static final Pattern ROUNDS = Pattern.compile("java\\..*\\.(round|rint|format|formatted|printf)");
     private static final Pattern APPROXIMATES =
         Pattern.compile("java\\.lang\\.(Strict)?Math\\.(?!abs|max|min|random).*|java\\.util\\.stream\\.DoubleStream\\.sum");
@@ -44,10 +47,12 @@ final class TwinWriter extends TreePathScanner<Void, Void> {
             for (Tree side : List.of(left, right)) wrapIf(is("double", side), FLOATS + "equated", side);
         } else if (is("float", tree)) {
             around(FLOATS + "approximate", tree, () -> super.visitBinary(tree, null));
+        } else if (is("int", tree) && MAY_OVERFLOW.contains(operation(tree)) && !isConstant(tree)) {
+            replace(tree, INTS + operation(tree), left, right);
         } else if (!is("double", tree)) {
             super.visitBinary(tree, null);
         } else if (!regroup(tree, binary(left), binary(right))) {
-            replace(tree, operation(tree), left, right);
+            replace(tree, FLOATS + operation(tree), left, right);
         }
         return null;
     }
@@ -56,11 +61,11 @@ final class TwinWriter extends TreePathScanner<Void, Void> {
     private boolean regroup(BinaryTree tree, BinaryTree left, BinaryTree right) {
         boolean multiplies = tree.getKind() == Tree.Kind.MULTIPLY;
         if (tree.getKind() == Tree.Kind.DIVIDE && left != null && left.getKind() == Tree.Kind.MULTIPLY && !is("float", left)) {
-            replace(tree, "timesOver", left.getLeftOperand(), left.getRightOperand(), tree.getRightOperand());
+            replace(tree, FLOATS + "timesOver", left.getLeftOperand(), left.getRightOperand(), tree.getRightOperand());
         } else if (multiplies && isRatio(left)) {
-            replace(tree, "overTimes", left.getLeftOperand(), left.getRightOperand(), tree.getRightOperand());
+            replace(tree, FLOATS + "overTimes", left.getLeftOperand(), left.getRightOperand(), tree.getRightOperand());
         } else if (multiplies && isRatio(right)) {
-            replace(tree, "timesRatio", tree.getLeftOperand(), right.getLeftOperand(), right.getRightOperand());
+            replace(tree, FLOATS + "timesRatio", tree.getLeftOperand(), right.getLeftOperand(), right.getRightOperand());
         } else {
             return false;
         }
@@ -71,10 +76,11 @@ final class TwinWriter extends TreePathScanner<Void, Void> {
     public Void visitCompoundAssignment(CompoundAssignmentTree tree, Void unused) {
         ExpressionTree variable = tree.getVariable();
         boolean canBeRepeated = !MAY_CHANGE_SOMETHING.matcher(variable.toString()).find();
-        if (!is("double", variable) || !OPERATIONS.contains(operation(tree)) || !canBeRepeated) {
-            return super.visitCompoundAssignment(tree, null);
-        }
-        edits.add(new Edit(end(variable), start(tree.getExpression()), " = " + FLOATS + operation(tree) + "(" + variable + ", "));
+        boolean isOfDoubles = is("double", variable) && OPERATIONS.contains(operation(tree));
+        boolean isOfInts = is("int", variable) && is("int", tree.getExpression()) && MAY_OVERFLOW.contains(operation(tree));
+        if (!(isOfDoubles || isOfInts) || !canBeRepeated) return super.visitCompoundAssignment(tree, null);
+        String method = (isOfInts ? INTS : FLOATS) + operation(tree);
+        edits.add(new Edit(end(variable), start(tree.getExpression()), " = " + method + "(" + variable + ", "));
         scan(tree.getExpression(), null);
         insert(end(tree), ")");
         return null;
@@ -114,6 +120,16 @@ final class TwinWriter extends TreePathScanner<Void, Void> {
         return String.valueOf(trees.getTypeMirror(new TreePath(getCurrentPath(), tree))).equals(type);
     }
 
+    /** It may be the label of a case, or be narrowed to a char, and no call can. */
+    private boolean isConstant(Tree tree) {
+        if (tree instanceof ParenthesizedTree outer) return isConstant(outer.getExpression());
+        if (tree instanceof TypeCastTree cast) return isConstant(cast.getExpression());
+        if (tree instanceof UnaryTree unary) return isConstant(unary.getExpression());
+        if (tree instanceof BinaryTree both) return isConstant(both.getLeftOperand()) && isConstant(both.getRightOperand());
+        Element named = trees.getElement(new TreePath(getCurrentPath(), tree));
+        return tree instanceof LiteralTree || named instanceof VariableElement field && field.getConstantValue() != null;
+    }
+
     private boolean isRatio(BinaryTree tree) {
         return tree != null && tree.getKind() == Tree.Kind.DIVIDE && is("double", tree);
     }
@@ -127,11 +143,11 @@ final class TwinWriter extends TreePathScanner<Void, Void> {
         return tree.getKind().name().replace("_ASSIGNMENT", "").toLowerCase(Locale.ROOT);
     }
 
-    /** A call of Floats takes the place of all in the tree but its operands. */
+    /** A call of the method takes the place of all in the tree but its operands. */
     private void replace(Tree tree, String method, Tree... operands) {
         int at = start(tree);
         for (Tree operand : operands) {
-            edits.add(new Edit(at, start(operand), operand == operands[0] ? FLOATS + method + "(" : ", "));
+            edits.add(new Edit(at, start(operand), operand == operands[0] ? method + "(" : ", "));
             scan(operand, null);
             at = end(operand);
         }
