@@ -32,6 +32,7 @@ _MENDS = {
 }
 """For each flaw: the field of `Loosening` that mends it, and what the author is told."""
 _BLANK = "No call of it returns, prints or changes anything that the grader can see. Write its check yourself."
+_CONSTANT = "It gave the same answer to every input that was tried. In --examples, give a call with another answer."
 
 
 @dataclass(frozen=True)
@@ -82,15 +83,25 @@ def derive(folder: Path, source: Path, options: DraftOptions, request: CasesOpti
 
 
 def _refuse_blank_checks(assignment: Assignment) -> None:
-    """A function that draws, or that only sets a global, gives nothing to compare. An empty body would pass."""
+    """A function that draws, or that only sets a global, gives nothing to compare. An empty body would pass.
+
+    So would a constant, if no input was found for which the solution gives another answer.
+    """
     checks, blank = load_checks(assignment).checks, []
     for name, saved in read_cases(assignment).items():
         answers = msgspec.convert([each for case in saved.cases for each in case.get(ANSWERS, [])], list[SavedAnswer])
         is_main_check = checks[name].about and not checks[name].hidden
         if is_main_check and all(map(_is_blank, answers)):
             blank.append(Unfairness(checks[name], "unusable", _BLANK))
+        elif is_main_check and len(saved.cases) > 1 and _are_one_constant(answers):
+            blank.append(Unfairness(checks[name], "unusable", _CONSTANT))
     if blank:
         raise Unfair(blank)
+
+
+def _are_one_constant(answers: list[SavedAnswer]) -> bool:
+    first = answers[0]
+    return all(each == SavedAnswer(first.to, each.given, gave=first.gave, whole=first.whole) for each in answers)
 
 
 def _is_blank(answer: SavedAnswer) -> bool:

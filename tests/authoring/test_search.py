@@ -157,6 +157,46 @@ def test_a_range_goes_past_the_turns_that_no_constant_names(tmp_path):
     assert max(case["n"] for case in cases) < 2_000_000  # A large modulus is no boundary.
 
 
+def test_lengths_reach_the_limits_in_the_solution(tmp_path):
+    solution = {
+        "lab.py": dedent("""
+            def shorten(text: str) -> str:
+                return text if len(text) <= 40 else text[:37] + "..."
+
+            def top(scores: list[int]) -> list[int]:
+                return sorted(scores, reverse=True)[:25]
+
+            def is_strong(word: str) -> bool:
+                return len(word) >= 12 and any(map(str.isdigit, word)) and not (word.isalnum() or word.islower())
+
+            def is_pass(marks: list[int]) -> bool:
+                return sum(marks) >= 50
+
+            class Watch:
+                def __init__(self):
+                    self._seconds = 0
+
+                def tick(self) -> None:
+                    self._seconds = (self._seconds + 1) % 60
+
+                def shown(self) -> int:
+                    return self._seconds
+        """)
+    }
+    folder = derived(tmp_path, solution, 'is_strong("abc")')
+    wrong = edit(solution, "<= 40", "< 40", "[:25]", "", " or word.islower()", "", " % 60", "")
+    assert lost(grade(wrong, folder)) == {"shorten", "top", "is-strong", "tick"}
+    cases = json.loads((folder / "cases.json").read_text())["checks"]["is_pass"]["cases"]
+    assert max(len(case["marks"]) for case in cases) < 20  # No fault needs more.
+
+
+def test_a_function_that_a_constant_would_pass_is_left_out(tmp_path):
+    solution = {"lab.py": "def twice(n: int):\n    return 2 * n\n\ndef opens(key: str):\n    return chr(7) in key\n"}
+    folder = derived(tmp_path, solution)
+    assert [item.id for item in load_assignment(folder).items] == ["twice"]
+    assert 'opens = "It gave the same answer to every input' in (folder / "assumed.toml").read_text()
+
+
 def test_calls_go_on_until_an_eviction_is_seen(tmp_path):
     solution = {
         "cache.py": dedent("""

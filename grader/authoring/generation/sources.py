@@ -1,13 +1,16 @@
 """Where a search gets its inputs from: new ones, and small changes to those that proved interesting."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from random import Random
 from typing import Any
 
 from grader.authoring.generation.cases import Inventor
+from grader.authoring.generation.constants import Constants
 from grader.authoring.generation.draw import Draw
 from grader.authoring.generation.layouts import ArgumentLayout, Inputs, Layout, RunLayout, SequenceLayout
 from grader.authoring.generation.runs import RunPattern, pattern_of
+from grader.authoring.generation.stretching import Stretched, longer_arguments, longer_sequences
 from grader.checks.declarations import Check
 from grader.model.types import ARRAY_MAKERS
 from grader.model.values import SIMPLE
@@ -35,6 +38,10 @@ class InputSource(ABC):
 
     @abstractmethod
     def near(self, inputs: Inputs, draw: Draw) -> Inputs: ...
+
+    def longer(self, known: Sequence[Inputs], constants: Constants, random: Random) -> Iterable[Stretched]:
+        """Like those, and as long as the constants. Not for a program, whose constant may be a buffer's size."""
+        return ()
 
     def is_about_its_subject(self, inputs: Inputs) -> bool:
         return True
@@ -72,6 +79,10 @@ class _Arguments(InputSource):
     def near(self, inputs: Inputs, draw: Draw) -> Inputs:
         return self._inventor.near(self._check, inputs, draw) if inputs else inputs
 
+    def longer(self, known: Sequence[Inputs], constants: Constants, random: Random) -> Iterable[Stretched]:
+        names = [name for _, values in self.layout.calls(known[0]) for name in values]
+        return longer_arguments(known, names, constants.whole, random)
+
 
 class _Sequences(InputSource):
     redraws, cost = 0.15, 3
@@ -108,6 +119,9 @@ class _Sequences(InputSource):
         ]
         changed = {name: [first, *random.choice(changes)[:MOST_CALLS]]}
         return changed if self.is_about_its_subject(changed) else inputs
+
+    def longer(self, known: Sequence[Inputs], constants: Constants, random: Random) -> Iterable[Stretched]:
+        return longer_sequences(known, constants.whole, random)
 
     def is_about_its_subject(self, inputs: Inputs) -> bool:
         return any(step[0] == self._subject.name for steps in inputs.values() for step in steps)

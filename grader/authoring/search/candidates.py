@@ -33,7 +33,7 @@ class Candidate:
     is_misshapen: bool = False
     """It lacks a shape of the examples."""
     is_novel: bool = False
-    """It strays, and some comparison came out as it does for no other input."""
+    """It strays, but only in its length, or some comparison came out as it does for no other input."""
     is_fatal: bool = False
     """Some other code took long to fail on it."""
 

@@ -25,7 +25,7 @@ from grader.authoring.search.footprints import NO_FOOTPRINT, Line
 from grader.authoring.search.nulls import with_refused_nulls
 from grader.authoring.search.peers import with_other_objects
 from grader.authoring.search.probing import first_domain, probed
-from grader.authoring.search.steering import Search
+from grader.authoring.search.steering import STRAYING_SHARE, Search
 from grader.authoring.search.surrounded import in_surroundings, most_in_the_same, refuse_what_is_kept
 from grader.authoring.solution.answering import Tried, shorten_time_limit
 from grader.authoring.solution.solution import Solution
@@ -50,7 +50,6 @@ SEARCH_TICKS = 30_000
 """An input on which the solution needs more is not used, unless it needs more on all."""
 SAMPLE_SIZE, MOST_SLOW_SAMPLES = 30, 5
 """Inputs for each check, from which the solution's behaviour is learned before the rest are gathered."""
-STRAYING_SHARE = 0.15
 TRIED_AFRESH = 4
 STOCK_TRIES, STOCK_ROUNDS = 45, 4
 MOST_CALLS_IN_AN_ARGUMENT = 8
@@ -169,7 +168,7 @@ class Gatherer:
             first = first_domain(source, probes, numbers)
             self._domains[source.family] = self.trying(check, lambda each: probed(first, source, each, probes, numbers))
         random = Random(f"{self._seed} {check.name}")
-        return Search(source, self._domains[source.family], draws(random, constants, STRAYING_SHARE))
+        return Search(source, self._domains[source.family], constants, random)
 
     def _source(self, check: Check) -> InputSource | None:
         return None if check.surroundings else source_for(check, self.inventor, list(self._solution.checks.values()))

@@ -8,7 +8,10 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from random import Random
 
+from grader.authoring.generation.cases import draws
+from grader.authoring.generation.constants import Constants
 from grader.authoring.generation.domain import Domain
 from grader.authoring.generation.draw import Draw
 from grader.authoring.generation.layouts import Inputs, like
@@ -21,18 +24,21 @@ from grader.model.values import parts
 from grader.sandbox.protocol.codec import compact, encode_inputs
 
 TRIES_FOR_EACH = 8
+STRAYING_SHARE = 0.15
 MOST_REPEATS = 120
 """After so many inputs in a row that were all tried before, the domain is taken to have no more."""
 MAX_ACCIDENTS = 12
 """For one run of the search. Each takes long."""
 NUMBERS_AIMED, STEPS_OF_AIM = 5, 4
+MOST_LONG = 44
 
 
 class Search:
     """Gathers usable inputs for one check. Each `run` goes on from where the last ended."""
 
-    def __init__(self, source: InputSource, domain: Domain, draws: Iterator[Draw]) -> None:
-        self.source, self.domain, self._draws = source, domain, draws
+    def __init__(self, source: InputSource, domain: Domain, constants: Constants, random: Random) -> None:
+        self.source, self.domain, self._constants = source, domain, constants
+        self._draws = draws(random, constants, STRAYING_SHARE)
         self.found: list[Candidate] = []
         self.obstacle: Exception | None = None
         """Why the first input that could not be used was not."""
@@ -56,7 +62,10 @@ class Search:
         self._wander(attempt, count // 2, focus)
         self._aim(attempt, count // 3)
         self._wander(attempt, before + count - len(self.found), focus)
+        long = self._stretch(attempt)
         self._rule_on_strays(attempt)
+        for each in long:  # No length is assumed, so any mutant may have one of these.
+            each.is_novel, each.is_misshapen = True, False
         return [each for each in self.found[before:] if not (each.strays and self._is_too_much_work(each.values))]
 
     def made_up(self, count: int) -> Iterator[Inputs]:
@@ -167,6 +176,21 @@ class Search:
     def _is_too_much_work(self, inputs: Inputs) -> bool:
         ranges = ((self.domain.range_of(place), number) for _, place, number in self.domain.out_of_range(inputs))
         return any(own.kind == "work" and number > own.high for own, number in ranges)
+
+    def _stretch(self, attempt: Attempt) -> list[Candidate]:
+        """Long inputs count as strays, so that only those which are needed are kept. Gives those that are fair."""
+        usual, random, fair = [each for each in self.found if not each.strays], Random(len(self._seen)), []
+        # If all so far have one answer, as weak passwords do, then the examples' shapes are not what was meant.
+        is_monotonous = all(each.answer == usual[0].answer for each in usual)
+        longer = self.source.longer([each.values for each in usual], self._constants, random) if usual else ()
+        for inputs, is_odd in islice(longer, MOST_LONG):
+            accidents = self._fatal.accidents
+            candidate = self._try(attempt, inputs if is_monotonous else self.domain.fitted(inputs, random), is_odd=True)
+            if self._fatal.accidents > accidents:
+                break
+            if candidate and (is_monotonous or not (is_odd or candidate.is_misshapen)):
+                fair.append(candidate)
+        return fair
 
     def _rule_on_strays(self, attempt: Attempt) -> None:
         """The solution has a rule for an input, too, if it has a line that only such inputs run."""
