@@ -1,9 +1,10 @@
 """Assignments made from a solution pass right code that is written differently, and still fail wrong code."""
 
+import json
 from textwrap import dedent
 
 import pytest
-from support import edit, grade, item, lab, lost, run, write
+from support import derive, edit, grade, item, lab, lost, run, write
 
 FUNCTIONS = {
     "lab.py": dedent("""
@@ -92,3 +93,10 @@ def test_a_program_may_read_all_its_input_at_once(tmp_path):
     assert run("cases", folder).returncode == 0
     for lines in ("open(0)", "sys.stdin.read().split()", "open(sys.stdin.fileno(), 'rb')", "os.fdopen(0)"):
         assert not lost(grade({"add.py": f"import os, sys\nprint(sum(map(int, {lines})))\n"}, folder))
+
+
+def test_what_one_run_leaves_in_the_library_makes_no_other_unfair(tmp_path):
+    script = 'import math\nmath.runs = getattr(math, "runs", 0) + 1\nprint(f"{float(input()) * 0.15:.2f}", math.runs)\n'
+    folder = derive(tmp_path, {"tip.py": script}, "$ tip\n18\n", "--hidden", "0")
+    assert len(json.loads((folder / "cases.json").read_text())["checks"]["tip"]["cases"]) >= 40
+    assert not lost(grade(edit({"tip.py": script}, "* 0.15", "* 15 / 100"), folder))

@@ -23,7 +23,7 @@ from grader.authoring.solution.ordering import wrong_order
 from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
 from grader.checks.session.allowance import BRIEF_TICKS
-from grader.checks.session.connection import Connection
+from grader.checks.session.connection import Connection, Following
 from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.grading.judge.live import run_cases
 from grader.grading.judge.outcome import Outcome
@@ -112,8 +112,9 @@ class Twins:
     def _put_to(self, twin: Twin, check: Check, tried: Sequence[Tried], order: list[int], changes: Changes) -> bool:
         """Add what this twin changes. False if it did not come to an end on some case."""
         order = [index for index in order if index not in changes.outcomes]
-        cases = [tried[index] for index in order]
         with self._as(twin):
+            order = self._doubtful_runs(check, tried, order)
+            cases = [tried[index] for index in order]
             for at, outcome in differences(self._runner, check, cases):
                 is_endless = getattr(outcome.reason, "mistake", "") in FATAL_ACCIDENTS
                 if len(changes.causes) < MOST_DIAGNOSED or is_endless:
@@ -128,6 +129,20 @@ class Twins:
                     changes.causes[order[at]] = cause
                 changes.outcomes[order[at]] = outcome
         return True
+
+    def _doubtful_runs(self, check: Check, tried: Sequence[Tried], order: list[int]) -> list[int]:
+        """Without the runs of a program that go as before in one shared process, which spares most of them a fork."""
+        connection, doubtful = self._runner.connection, []
+        if not (connection.program.reloads and all(each.only_runs for each in tried)):
+            return order
+        with connection.following(Following({}, connection.allowance.ticks, is_rough=True)):
+            for at, outcome in differences(self._runner, check, [tried[index] for index in order]):
+                doubtful.append(order[at])
+                if getattr(outcome.reason, "mistake", "") in FATAL_ACCIDENTS:  # Each of those takes long.
+                    doubtful += order[at + 1 :]
+                    break
+        connection.end()
+        return doubtful
 
     def _cause(self, check: Check, inputs: Case) -> Flaw | None:
         """The first difference that changes the answer to this case alone. If none does, it was the cases before.

@@ -20,14 +20,16 @@ class Hooks:
 
     def __init__(self) -> None:
         self.floats, self.order, self._clock = floats.Floats(), order.Order(), clock.Clock()
-        self._chance = chance.LeaningChance()
+        self._chance, self._had_leaned = chance.LeaningChance(), False
         setattr(builtins, HOOKS, self)
 
     @property
     def has_leaned(self) -> bool:
-        return bool(self.floats.moves or self._chance.draws or self._clock.readings)
+        return self._had_leaned or bool(self.floats.moves or self._chance.draws or self._clock.readings)
 
     def become(self, twin: messages.Twin) -> None:
+        """A process that is used again starts its draws and its clock anew."""
+        self._had_leaned, self._chance.draws, self._clock.readings = self.has_leaned, 0, 0
         self.floats.lean, self.order.is_reversed, self._clock.lean = twin.floats, bool(twin.order), twin.clock
         if twin.chance:
             self._chance.take_over(twin.chance)
