@@ -133,8 +133,12 @@ class Examiner:
 
     @contextmanager
     def edited(self, patch: dict[str, str]) -> Iterator["Examiner"]:
-        """An examiner of that code, in the same worker and with a brief budget."""
-        following = Following(patch, self.connection.allowance.brief_ticks)
+        """An examiner of that code, in the same worker and with a brief budget.
+
+        Each check loads the code anew, but they share a process, which compiles it only once.
+        """
+        self.connection.end()  # What other edits have done to their process must not be seen.
+        following = Following(patch, self.connection.allowance.brief_ticks, is_rough=True)
         with self.runner.following(following, keeps_probes=False) as runner:
             yield Examiner(runner, self.selection, self._connect, stop_at_a_loop=True)
 

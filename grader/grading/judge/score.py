@@ -165,7 +165,7 @@ def score_item(item: Item, verdicts: Sequence[Verdict]) -> ItemResult:
             f" Besides those shown: {listed(title.partition(': ')[0] for title in only_named)}." if only_named else ""
         )
         if tests > 1:
-            details.append(f"{len(failed_tests)} of {tests} tests fail.{others}")
+            details.append(f"{len(failed_tests)} of {tests} {'public ' if hidden else ''}tests fail.{others}")
     for verdict in counted:
         if (failure := verdict.failure) and verdict not in failed_tests[MOST_FAILED_TESTS:]:
             distinct.setdefault(_cause(failure), _as_told(verdict, failure, public))
