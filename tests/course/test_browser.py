@@ -67,6 +67,7 @@ def test_from_a_link_to_a_released_grade_and_a_reply_with_a_restart(server, visi
     assert fits(ada) and "ran" not in ada.title()
 
     ada.get_by_role("link", name="go back to the assignment").click()
+    ada.locator(".scripted #hand-in").wait_for()
     ada.get_by_label("Choose files").set_input_files(
         {"name": "count.py", "mimeType": "", "buffer": FAILS_UNSEEN.encode()}
     )
@@ -75,7 +76,7 @@ def test_from_a_link_to_a_released_grade_and_a_reply_with_a_restart(server, visi
     expect(ada.get_by_role("alert")).to_contain_text("did not get through")
     server.start()
     hand_in(ada)
-    expect(ada.locator("#receipt")).to_contain_text("Try 2")
+    expect(ada.locator(".scripted #receipt")).to_contain_text("Try 2")  # Without its script, no page follows.
     server.restart()
     expect(ada.locator("main")).to_contain_text("hidden")
     assert "This try counts" in ada.content() and SECRET not in ada.content()
