@@ -88,12 +88,14 @@ def _refuse_blank_checks(assignment: Assignment) -> None:
     So would a constant, if no input was found for which the solution gives another answer.
     """
     checks, blank = load_checks(assignment).checks, []
+    variables = {each.key for each in assignment.interface.variables}  # One may well be the length of stated data.
     for name, saved in read_cases(assignment).items():
         answers = msgspec.convert([each for case in saved.cases for each in case.get(ANSWERS, [])], list[SavedAnswer])
-        is_main_check = checks[name].about and not checks[name].hidden
-        if is_main_check and all(map(_is_blank, answers)):
+        if not (about := checks[name].about) or checks[name].hidden:
+            continue
+        if all(map(_is_blank, answers)):
             blank.append(Unfairness(checks[name], "unusable", _BLANK))
-        elif is_main_check and len(saved.cases) > 1 and _are_one_constant(answers):
+        elif len(saved.cases) > 1 and about.key not in variables and _are_one_constant(answers):
             blank.append(Unfairness(checks[name], "unusable", _CONSTANT))
     if blank:
         raise Unfair(blank)

@@ -190,6 +190,30 @@ def test_lengths_reach_the_limits_in_the_solution(tmp_path):
     assert max(len(case["marks"]) for case in cases) < 20  # No fault needs more.
 
 
+def test_the_size_of_the_solutions_own_array_is_no_limit(tmp_path):
+    solution = {
+        "lab.py": dedent("""
+            def flipped(values: list[int]) -> list[int]:
+                slots = [0] * 90
+                for at, value in enumerate(values):
+                    slots[at] = value
+                return slots[: len(values)][::-1]
+
+            class Pile:
+                def __init__(self):
+                    self._slots, self._count = [0] * 80, 0
+
+                def push(self, value: int) -> None:
+                    self._slots[self._count] = value
+                    self._count += 1
+
+                def total(self) -> int:
+                    return sum(self._slots)
+        """)
+    }
+    assert not lost(grade(edit(solution, "90", "40", "80", "40"), derived(tmp_path, solution)))
+
+
 def test_a_function_that_a_constant_would_pass_is_left_out(tmp_path):
     solution = {"lab.py": "def twice(n: int):\n    return 2 * n\n\ndef opens(key: str):\n    return chr(7) in key\n"}
     folder = derived(tmp_path, solution)

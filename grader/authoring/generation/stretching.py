@@ -13,6 +13,7 @@ from grader.authoring.generation.layouts import Inputs
 from grader.authoring.generation.text import is_prose
 
 SHORTEST_LIMIT, LONGEST_MIXTURE, LONGEST_VALUE, LONGEST_SEQUENCE = 6, 20, 300, 120
+"""Of the constants that are taken for a limit on a length."""
 _KINDS = "aB1!"
 FEWEST_LENGTHS = 4
 """A value that has had fewer, such as a board or a time of day, is taken to have a size of its own."""
@@ -58,5 +59,5 @@ def longer_sequences(known: Sequence[Inputs], constants: Sequence[int], random: 
         calls.setdefault(step[0], {})[repr(step)] = step
     for alike in (list(each.values()) for each in calls.values()):
         name, steps = min(random.choices(sequences, k=5), key=lambda each: len(each[1]))
-        for repeated in (alike[:1], alike)[: len(alike)]:
+        for repeated in (alike[:1], alike):  # A set fills up only with different arguments.
             yield {name: [*steps[:-1], *islice(cycle(repeated), max(limits) + 1), steps[-1]]}, False

@@ -12,6 +12,7 @@ from grader.authoring.search.footprints import Footprint
 from grader.authoring.solution.answering import Tried
 from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.verdicts import Failed
+from grader.model.values import Thrown
 from grader.sandbox.protocol.codec import compact
 from grader.sandbox.protocol.forms import leaves_of
 
@@ -48,6 +49,12 @@ class Candidate:
     @property
     def had_an_accident(self) -> bool:
         return isinstance(self.tried.obstacle, Failed) and self.tried.obstacle.mistake in FATAL_ACCIDENTS
+
+    @property
+    def has_crashed(self) -> bool:
+        """The solution ran into an exception, and not into an `assert` of its own."""
+        thrown = getattr(self.tried.obstacle, "actual", None)
+        return isinstance(thrown, Thrown) and thrown.name != "AssertionError"
 
     @cached_property
     def answer_length(self) -> int:

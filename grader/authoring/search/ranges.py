@@ -193,10 +193,7 @@ class RangeFinder:
 
     def _as_turning(self, place: Place, wide: Range) -> Range | None:
         """The solution does something new past the wide range."""
-        each_holder = (
-            turning_points(partial(self._with, each), self._bases, wide.high) for each in self._holders(place)
-        )
-        points = tuple(next(filter(None, map(list, each_holder)), ()))
+        points = turning_points((partial(self._with, each) for each in self._holders(place)), self._bases, wide.high)
         return replace(wide, high=min(2 * points[-1], FURTHEST), turning_points=points) if points else None
 
     def _sweep(self, holder: tuple[Candidate, int], top: float, far: int) -> dict[int, Candidate]:

@@ -183,12 +183,15 @@ class Search:
         # If all so far have one answer, as weak passwords do, then the examples' shapes are not what was meant.
         is_monotonous = all(each.answer == usual[0].answer for each in usual)
         longer = self.source.longer([each.values for each in usual], self._constants, random) if usual else ()
-        for inputs, is_odd in islice(longer, MOST_LONG):
-            accidents = self._fatal.accidents
-            candidate = self._try(attempt, inputs if is_monotonous else self.domain.fitted(inputs, random), is_odd=True)
-            if self._fatal.accidents > accidents:
+        for made, is_odd in islice(longer, MOST_LONG):
+            inputs = made if is_monotonous else self.domain.fitted(made, random)
+            if (outcome := attempt(inputs)).had_an_accident:
                 break
-            if candidate and (is_monotonous or not (is_odd or candidate.is_misshapen)):
+            if outcome.has_crashed and not is_odd:  # The constant is only the size of the solution's own array.
+                return []
+            candidate = self._try(lambda _: outcome, inputs, is_odd=True)
+            is_cut_short = outcome.is_pruned and not any(each.raised for each in outcome.tried.answers)
+            if candidate and not is_cut_short and (is_monotonous or not (is_odd or candidate.is_misshapen)):
                 fair.append(candidate)
         return fair
 
