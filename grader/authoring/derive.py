@@ -90,9 +90,9 @@ def _refuse_blank_checks(assignment: Assignment) -> None:
     checks, blank = load_checks(assignment).checks, []
     variables = {each.key for each in assignment.interface.variables}  # One may well be the length of stated data.
     for name, saved in read_cases(assignment).items():
-        answers = msgspec.convert([each for case in saved.cases for each in case.get(ANSWERS, [])], list[SavedAnswer])
         if not (about := checks[name].about) or checks[name].hidden:
             continue
+        answers = msgspec.convert([each for case in saved.cases for each in case.get(ANSWERS, [])], list[SavedAnswer])
         if all(map(_is_blank, answers)):
             blank.append(Unfairness(checks[name], "unusable", _BLANK))
         elif len(saved.cases) > 1 and about.key not in variables and _are_one_constant(answers):

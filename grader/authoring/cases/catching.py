@@ -15,8 +15,6 @@ from grader.authoring.search.footprints import Line
 from grader.authoring.solution.answering import Excerpt, shorten_time_limit
 from grader.authoring.solution.departures import departures
 from grader.checks.declarations import Check
-from grader.checks.session.failures import FATAL_ACCIDENTS
-from grader.checks.verdicts import Failed
 from grader.grading.grader import Grader
 from grader.grading.judge.runner import Runner
 from grader.grading.pool import Setup, in_parallel
@@ -114,8 +112,7 @@ def _first_failing(runner: Runner, check: Check, pool: Sequence[PooledCase], ord
         if indexes and pool[order[at]].strays and not pool[indexes[0]].strays:
             break
         indexes.append(order[at])
-        is_fatal = isinstance(outcome.reason, Failed) and outcome.reason.mistake in FATAL_ACCIDENTS
-        if indexes[0] < OBVIOUS or is_fatal or len(indexes) == CASES_FOR_A_RARE_FAULT:
+        if indexes[0] < OBVIOUS or outcome.had_a_fatal_accident or len(indexes) == CASES_FOR_A_RARE_FAULT:
             break
     return indexes
 

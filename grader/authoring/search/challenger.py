@@ -22,7 +22,6 @@ from grader.authoring.solution.fairness import Unfair
 from grader.authoring.solution.solution import Solution, running_solution
 from grader.authoring.solution.tripped_asserts import learn_required_asserts
 from grader.checks.declarations import Check
-from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.session.session import Session
 from grader.grading.grader import Grader
 from grader.grading.judge.live import run_cases
@@ -118,7 +117,7 @@ def _failed(check: Check, candidates: Sequence[Candidate], rival: Rival) -> list
     with rival() as runner:
         for index, outcome in islice(differences(runner, check, tried), MOST_SUSPECTS):
             failed.append(candidates[index])
-            if getattr(outcome.reason, "mistake", "") in FATAL_ACCIDENTS:
+            if outcome.had_a_fatal_accident:
                 candidates[index].is_fatal = True
                 break
     return failed

@@ -24,7 +24,6 @@ from grader.checks.declarations import Check
 from grader.checks.inputs import examples_of
 from grader.checks.session.allowance import BRIEF_TICKS
 from grader.checks.session.connection import Connection, Following
-from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.grading.judge.live import run_cases
 from grader.grading.judge.outcome import Outcome
 from grader.grading.judge.runner import Runner
@@ -116,7 +115,7 @@ class Twins:
             order = self._doubtful_runs(check, tried, order)
             cases = [tried[index] for index in order]
             for at, outcome in differences(self._runner, check, cases):
-                is_endless = getattr(outcome.reason, "mistake", "") in FATAL_ACCIDENTS
+                is_endless = outcome.had_a_fatal_accident
                 if len(changes.causes) < MOST_DIAGNOSED or is_endless:
                     cause = self._cause(check, cases[at].inputs)
                     if is_endless and cause not in ("random", "clock"):
@@ -138,7 +137,7 @@ class Twins:
         with connection.following(Following({}, connection.allowance.ticks, is_rough=True)):
             for at, outcome in differences(self._runner, check, [tried[index] for index in order]):
                 doubtful.append(order[at])
-                if getattr(outcome.reason, "mistake", "") in FATAL_ACCIDENTS:  # Each of those takes long.
+                if outcome.had_a_fatal_accident:  # Each of those takes long.
                     doubtful += order[at + 1 :]
                     break
         connection.end()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.verdicts import Failed, Undecided
 from grader.model.calls import Call
 
@@ -26,3 +27,7 @@ class Outcome:
     """The replies to the check's script, if it has one."""
     is_slow: bool = False
     """It passed, although it did not finish on the largest inputs."""
+
+    @property
+    def had_a_fatal_accident(self) -> bool:
+        return isinstance(self.reason, Failed) and self.reason.mistake in FATAL_ACCIDENTS

@@ -9,12 +9,10 @@ import msgspec
 
 from grader.checks.rules import Demand
 from grader.checks.session.connection import Connection, Following, Reached
-from grader.checks.session.failures import FATAL_ACCIDENTS
 from grader.checks.session.playback import Diverged, Guess, Playback
 from grader.checks.session.script import Script
 from grader.checks.session.session import NeedsProbe, Session
 from grader.checks.session.tape import Learned, Tape
-from grader.checks.verdicts import Failed
 from grader.grading.judge.library import ScriptLibrary
 from grader.grading.judge.outcome import Outcome
 from grader.grading.judge.plan import Plan
@@ -67,7 +65,7 @@ class Runner:
             self.connection.rule_out_the_machine()
             self._probes = {name: each for name, each in self._probes.items() if name in known}
             outcome = self._run(name)
-        if isinstance(outcome.reason, Failed) and outcome.reason.mistake in FATAL_ACCIDENTS:
+        if outcome.had_a_fatal_accident:
             from grader.grading.judge.slowness import unless_only_slow
 
             check, cases = self.plan.checks_file.checks[name], self.plan.cases[name]
